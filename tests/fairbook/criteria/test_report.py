@@ -205,3 +205,21 @@ def test_swapping_the_reference_mirrors_the_gaps(table):
     np.testing.assert_allclose(ab.difference_low, -ba.difference_high)
     both = (ab.ratio > 0) & (ba.ratio > 0)
     np.testing.assert_allclose(ab.ratio_low[both], 1 / ba.ratio_high[both])
+
+
+def test_an_unfavourable_decision_fails_the_most_denied_group():
+    loans = pd.DataFrame({"g": list("aabb"), "denied": [1, 0, 1, 0], "n": [10, 90, 40, 60]})
+    report = audit(loans, group="g", decision="denied", weight="n", reference="a", favourable=False)
+    assert list(report.by_group) == ["n", "adverse", "adverse_rate", "adverse_rate_low", "adverse_rate_high"]
+    assert report.gaps.ratio["b", "adverse_rate"] == 4
+    found = four_fifths(report)
+    assert found.spared_rate.tolist() == [0.9, 0.6] and found.below.tolist() == [False, True]
+    assert found.impact_ratio["b"] == pytest.approx(2 / 3)
+    with pytest.raises(ValueError, match="`favourable` is True or False"):
+        audit(loans, group="g", decision="denied", favourable="no")
+
+
+@pytest.mark.parametrize("order", [["a", "b"], ["b", "a"]])
+def test_the_order_of_categories_does_not_choose_the_reference(order):
+    table = pd.DataFrame({"g": pd.Categorical(list("aabb"), order), "d": [1, 0, 0, 0]})
+    assert audit(table, group="g", decision="d").reference == "a"
