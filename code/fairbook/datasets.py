@@ -17,6 +17,8 @@ __all__ = [
 ]
 
 _FOLDER = Path(__file__).parent / "data"
+# The sets whose rows are cells: two columns that mark each, and its number of rows.
+_CELLS = {("department", "admitted"): 24, ("race", "rearrested"): 554, ("score", "repaid"): 1584}
 
 
 def sheet(name: str) -> str:
@@ -38,7 +40,7 @@ def adult() -> pd.DataFrame:
 
 def berkeley() -> pd.DataFrame:
     """Graduate admissions at Berkeley in 1973. Rows are cells: weight by `count`."""
-    return pd.read_csv(_FOLDER / "berkeley.csv")
+    return _as_cells(pd.read_csv(_FOLDER / "berkeley.csv"))
 
 
 def boston_hmda() -> pd.DataFrame:
@@ -53,7 +55,7 @@ def compas() -> pd.DataFrame:
     7214
     """
     cells = pd.read_csv(_FOLDER / "compas.csv")
-    return cells.assign(higher_risk=(cells["decile"] >= 5).astype(int))
+    return _as_cells(cells.assign(higher_risk=(cells["decile"] >= 5).astype(int)))
 
 
 def german_credit() -> pd.DataFrame:
@@ -79,4 +81,18 @@ def transrisk() -> pd.DataFrame:
     bad = published["bad_percent"] / 100
     cells = published[["race", "score"]]
     both = [cells.assign(repaid=1, count=people * (1 - bad)), cells.assign(repaid=0, count=people * bad)]
-    return pd.concat(both).sort_values(["race", "score", "repaid"], ignore_index=True)
+    return _as_cells(pd.concat(both).sort_values(["race", "score", "repaid"], ignore_index=True))
+
+
+def _as_cells(table: pd.DataFrame) -> pd.DataFrame:
+    table.attrs["cells"] = len(table)  # pandas hands this on to a selection or a renamed copy
+    return table
+
+
+def _holds_cells(table: pd.DataFrame) -> bool:
+    """Whether these are cells of one of the sets above, and have not been repeated into people."""
+    sizes = [size for marks, size in _CELLS.items() if set(marks) <= set(table.columns)]
+    if "count" not in table.columns or len(table) > max([table.attrs.get("cells", 0), *sizes]):
+        return False
+    # Once repeated, a cell of c people takes up c rows.
+    return any(count != 0 and rows % count != 0 for count, rows in table["count"].value_counts().items())

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 
-from fairbook import lots
+from fairbook.lots import Lots
 
 __all__: list[str] = []
 
@@ -83,7 +83,7 @@ class Learners:
         if not is_classifier(model):
             return low + spread * model.fit(seen, goal).predict(everyone)
         if not np.isin(goal, [0, 1]).all():  # a label that is 1 with probability p has mean p
-            goal = lots.draw(self.seed, len(goal)) < goal
+            goal = Lots(self.seed).draw(len(goal)) < goal
         return low + spread * model.fit(seen, goal).predict_proba(everyone)[:, 1]
 
     def propensity(self, features: pd.DataFrame, a: np.ndarray, fold: np.ndarray) -> np.ndarray:

@@ -2,20 +2,25 @@
 
 import math
 from collections.abc import Hashable, Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fairbook.datasets import _holds_cells
+
 __all__: list[str] = []
 
 MAX_GROUPS = 10_000
+MAX_PEOPLE = 5_000_000  # for the methods that need a row per person
 
 Columns = Hashable | list[Any]
 
 
 def listed(names: Columns) -> list[Hashable]:
-    return list(names) if isinstance(names, list | tuple) else [names]
+    return list(names) if isinstance(names, list | tuple | pd.Index) else [names]
 
 
 def column(table: pd.DataFrame, name: Hashable) -> pd.Series:
@@ -47,7 +52,10 @@ def levels(table: pd.DataFrame, name: Hashable) -> tuple[np.ndarray, pd.Index]:
     if isinstance(values.dtype, pd.CategoricalDtype):
         codes, labels = values.cat.codes.to_numpy(dtype=np.intp), values.cat.categories
     else:
-        codes, labels = pd.factorize(values, sort=True)
+        try:
+            codes, labels = pd.factorize(values, sort=True)
+        except TypeError as error:
+            raise ValueError(f"Column {name!r} holds values that cannot serve as labels: {error}.") from None
     refuse_missing(name, codes < 0)
     return codes, pd.Index(labels).set_names([name])
 
@@ -71,15 +79,31 @@ def groups(table: pd.DataFrame, names: Columns) -> tuple[np.ndarray, pd.Index]:
     return np.asarray(np.ravel_multi_index(codes, shape)), pd.MultiIndex.from_product(labels)
 
 
+def holds_numbers(values: pd.Series) -> bool:
+    """Whether the values are quantities, in any storage: a database hands back amounts as Decimal."""
+    if values.dtype == object:
+        return all(issubclass(kind, Real | Decimal | np.bool_) for kind in set(map(type, values.dropna())))
+    return pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_complex_dtype(values)
+
+
 def numeric(table: pd.DataFrame, name: Hashable) -> np.ndarray:
     values = column(table, name)
     refuse_missing(name, values.isna().to_numpy())
-    if not pd.api.types.is_numeric_dtype(values):
+    if not holds_numbers(values.astype(object) if values.dtype == "category" else values):
         raise ValueError(f"Column {name!r} must hold numbers, but its type is {values.dtype}.")
     numbers = values.to_numpy(dtype=float)
     if not np.isfinite(numbers).all():
         raise ValueError(f"Column {name!r} holds infinite values.")
     return numbers
+
+
+def snapped(values: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """Each value, or the one of the sorted `marks` that it equals but for rounding, as 0.1 + 0.2 does 0.3."""
+    near = marks[np.searchsorted(marks[:-1] / 2 + marks[1:] / 2, values)]
+    same = np.isclose(values, near, rtol=1e-12, atol=1e-15 * np.abs(marks[np.isfinite(marks)]).max(initial=0))
+    with np.errstate(over="ignore"):
+        same |= (values == near.astype(np.float32)) | (values.astype(np.float32) == near)
+    return np.where(same, near, values)
 
 
 def probabilities(table: pd.DataFrame, name: Hashable) -> np.ndarray:
@@ -90,24 +114,30 @@ def probabilities(table: pd.DataFrame, name: Hashable) -> np.ndarray:
 
 
 def features(table: pd.DataFrame, names: list[Hashable]) -> pd.DataFrame:
-    """Numbers stay numbers, and anything else becomes a category."""
+    """Numbers, dates and durations are quantities, and anything else becomes a category."""
     columns: dict[Hashable, Any] = {}
     for name in sorted(names, key=str):
-        if pd.api.types.is_numeric_dtype(column(table, name)):
+        values = column(table, name)
+        refuse_missing(name, values.isna().to_numpy())
+        if holds_numbers(values):
             columns[name] = numeric(table, name)
+        elif pd.api.types.infer_dtype(values) in {
+            "datetime64",
+            "datetime",
+            "date",
+            "timedelta64",
+            "timedelta",
+        }:
+            columns[name] = pd.to_timedelta(values - values.min()).dt.total_seconds().to_numpy()
         else:
             columns[name] = pd.Categorical(levels(table, name)[0])
     return pd.DataFrame(columns, index=range(len(table)))
 
 
-def content_order(seen: pd.DataFrame, *others: np.ndarray) -> np.ndarray:
-    """An order of the rows that depends on what they hold, and not on how the table was sorted."""
-    return np.lexsort([*others, pd.util.hash_pandas_object(seen, index=False).to_numpy()])
-
-
 def weights(table: pd.DataFrame, name: Hashable | None, *, whole: bool = True) -> np.ndarray:
     """How many people each row stands for. Intervals need `whole` counts."""
     if name is None:
+        refuse_cells(table)
         return np.ones(len(table))
     counts = numeric(table, name)
     if (counts < 0).any():
@@ -118,6 +148,23 @@ def weights(table: pd.DataFrame, name: Hashable | None, *, whole: bool = True) -
             "Survey weights would give wrong intervals."
         )
     return counts
+
+
+def refuse_cells(table: pd.DataFrame) -> None:
+    """Some of the book's tables have a row per cell. Read as a row per person, they give wrong rates."""
+    if _holds_cells(table):
+        raise ValueError(
+            "Each row of this table stands for the number of people in column 'count'. "
+            'Pass weight="count" or, where there is no `weight`, repeat the rows: '
+            'table.loc[table.index.repeat(table["count"])]. If they are people already, drop the column.'
+        )
+
+
+def repeated(order: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The positions in `order`, each as many times as its row has people."""
+    if counts.sum() > MAX_PEOPLE:
+        raise ValueError(f"The table stands for over {MAX_PEOPLE:,} people, the limit here: sample it.")
+    return order.repeat(counts[order].astype(int))
 
 
 def binaries(table: pd.DataFrame, names: list[Hashable], positive: Any) -> list[np.ndarray]:
@@ -140,7 +187,7 @@ def _is_zero_one(labels: Any) -> bool:
 
 def _binary(name: Hashable, codes: np.ndarray, labels: pd.Index, positive: Any) -> np.ndarray:
     seen = labels[np.bincount(codes, minlength=len(labels)) > 0].tolist()
-    if any(isinstance(label, float) and not label.is_integer() for label in seen):
+    if any(isinstance(label, Real | Decimal) and label % 1 != 0 for label in seen):
         raise ValueError(f"Column {name!r} holds scores, not two labels. Apply a threshold first.")
     if len(seen) > 2:
         raise ValueError(f"Column {name!r} must hold two labels, but has {len(seen)}, such as {seen[:5]}.")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairbook import roles
+from fairbook._order import content_order, renumbered
 
 
 def proxy_strength(
@@ -29,12 +30,14 @@ def proxy_strength(
     names = roles.listed(columns)
     if not names or protected in names:
         raise ValueError(f"`columns` must name one column or more, other than {protected!r} itself.")
-    present, a = np.unique(roles.levels(table, protected)[0], return_inverse=True)
-    if len(present) != 2 or np.bincount(a).min() < MIN_GROUP:
+    roles.refuse_cells(table)
+    group = pd.Categorical(roles.levels(table, protected)[0])
+    if len(group.categories) != 2 or group.value_counts().min() < MIN_GROUP:
         raise ValueError(f"Column {protected!r} must hold two groups, of {MIN_GROUP} people or more.")
     seen, learners = roles.features(table, names), Learners.choose(learner, seed)
-    order = roles.content_order(seen, a)
-    seen, a = seen.iloc[order], a[order]
+    seen[protected] = group
+    seen = renumbered(seen.iloc[content_order(seen)])
+    a = seen.pop(protected).to_numpy(dtype=int)
     fold = learners.folds(a)
     scores = learners.propensity(seen, a, fold)
     # Fold by fold: pooling would rank the scores of different models against each other.

@@ -82,6 +82,7 @@ def weighted_rates(
     0.333
     """
     chance = roles.probabilities(table, probability)
+    roles.refuse_cells(table)
     if never := int((chance == 0).sum()):
         raise ValueError(
             f"Column {probability!r} is 0 for {never} rows. No weight can stand for them: use bounds."

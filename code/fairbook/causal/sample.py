@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairbook import roles
-
-MAX_PEOPLE = 5_000_000
+from fairbook._order import content_order, renumbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +29,10 @@ class Sample:
 
     def individuals(self) -> "Sample":
         """A row per person, in an order that depends on the rows' content and not on the table's order."""
-        if self.count.sum() > MAX_PEOPLE:
-            raise ValueError(
-                f"The table stands for over {MAX_PEOPLE:,} people, the limit for learners: sample it."
-            )
-        order = roles.content_order(self.wz, self.y, self.a)
-        positions = order.repeat(self.count[order].astype(int))
-        return self.rows(positions, np.ones(len(positions)))
+        positions = roles.repeated(np.arange(len(self.a)), self.count)
+        people = self.rows(positions, np.ones(len(positions)))
+        people = people.rows(content_order(people.wz, people.y, people.a), people.count)
+        return Sample(people.a, people.y, renumbered(people.z), renumbered(people.w), people.count)
 
 
 def two_groups(table: pd.DataFrame, protected: Hashable, reference: Any, comparison: Any) -> tuple[Any, Any]:
@@ -70,12 +66,14 @@ def read(
         roles.column(table, name)
         if names.count(name) > 1:
             raise ValueError(f"Column {name!r} is given more than one role.")
-    table = table[table[protected].isin(groups)]
-    a, count = (table[protected] == groups[1]).to_numpy(dtype=int), roles.weights(table, weight)
+    codes, labels = roles.levels(table, protected)
+    a = np.array([groups.index(label) if label in groups else -1 for label in labels])[codes]
+    table, a = table[a >= 0], a[a >= 0]
+    count = roles.weights(table, weight)
     for code, label in enumerate(groups):
         if not count[a == code].any():
             raise ValueError(f"Column {weight!r} gives the group {label!r} no weight.")
-    if positive is None and pd.api.types.is_numeric_dtype(table[outcome]):
+    if positive is None and roles.holds_numbers(table[outcome]):
         y = roles.numeric(table, outcome)
     else:
         y = roles.binaries(table, [outcome], positive)[0].astype(float)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from fairbook._order import content_order
 from fairbook.criteria.rates import rates
 
+MAX_THRESHOLDS = 200_000
 EQUAL_RATES = {
     "unconstrained": [],
     "single_threshold": [],
@@ -34,7 +36,7 @@ def best_policy(curves: pd.DataFrame, *, criterion: str, break_even: float) -> P
 
     `curves` comes from `threshold_rates`. The `criterion` is "unconstrained", "single_threshold",
     "equal_opportunity", "equalised_odds" or "demographic_parity". Profit and rates are linear in the
-    lottery's probabilities, so this is a linear programme. It is meant for scores with hundreds of levels.
+    lottery's probabilities, so this is a linear programme. It takes at most 200,000 rows of `curves`.
 
     >>> from fairbook.criteria import threshold_rates
     >>> people = pd.DataFrame({"g": list("aabb"), "r": [1, 2, 2, 3], "y": [0, 1, 0, 1]})
@@ -46,6 +48,10 @@ def best_policy(curves: pd.DataFrame, *, criterion: str, break_even: float) -> P
         raise ValueError(f"Unknown criterion {criterion!r}. Choose from {list(EQUAL_RATES)}.")
     if not 0 < break_even < 1:
         raise ValueError(f"`break_even` must lie strictly between 0 and 1, not {break_even}.")
+    if len(curves) > MAX_THRESHOLDS:
+        raise ValueError(
+            f"`curves` has over {MAX_THRESHOLDS:,} rows. Round the score, or use GroupThresholds."
+        )
     curves = curves[curves["selection_rate"].notna()]
     gain = (1 - break_even) * curves["tp"] - break_even * curves["fp"]
     if criterion == "single_threshold":
@@ -54,7 +60,7 @@ def best_policy(curves: pd.DataFrame, *, criterion: str, break_even: float) -> P
     else:
         chances = _best_lottery(curves, gain.to_numpy(), EQUAL_RATES[criterion])
     groups = list(range(curves.index.nlevels - 1))
-    cells = curves[["tn", "fp", "fn", "tp"]].mul(chances, axis=0).groupby(level=groups).sum()
+    cells = curves[["tn", "fp", "fn", "tp"]].mul(chances, axis=0).groupby(level=groups, sort=False).sum()
     by_group = cells.assign(**rates(*cells.to_numpy().T))
     lottery = pd.Series(chances, index=curves.index, name="probability")
     return Policy(lottery[chances > 1e-9], by_group, float(gain @ chances))
@@ -62,14 +68,22 @@ def best_policy(curves: pd.DataFrame, *, criterion: str, break_even: float) -> P
 
 def _best_lottery(curves: pd.DataFrame, gain: np.ndarray, equal: list[str]) -> np.ndarray:
     from scipy.optimize import linprog  # slow to import, and only this function needs it
+    from scipy.sparse import bmat, csr_array
 
     codes, labels = curves.droplevel(-1).index.factorize()
-    member = (codes == np.arange(len(labels))[:, None]).astype(float)
-    rows = [member]  # each group's probabilities add up to one
     for name in equal:
         if curves[name].isna().any():
             raise ValueError(f"The {name} of group {labels[codes[curves[name].isna()][0]]!r} is undefined.")
-        rows.append((member[1:] - member[0]) * curves[name].to_numpy())
-    constraints = np.vstack(rows)
-    targets = (np.arange(len(constraints)) < len(labels)).astype(float)
-    return linprog(-gain, A_eq=constraints, b_eq=targets, method="highs-ds").x
+    # Several lotteries can be equally good. The order of the groups must not choose among them.
+    seen = curves[["tp", "fp"]].reset_index(drop=True).assign(group=pd.Categorical(codes))
+    order = content_order(seen, curves.index.get_level_values(-1).to_numpy())
+    cells = pd.factorize(codes[order])[0], np.arange(len(order))
+
+    # The unknowns are a probability for each group and threshold, then the common value of each rate.
+    # In each group the probabilities add up to one, and each rate less its common value is zero.
+    rows = [[csr_array((np.ones(len(order)), cells)), csr_array((len(labels), len(equal)))]]
+    for name, common in zip(equal, np.eye(len(equal)), strict=True):
+        rows.append([csr_array((curves[name].to_numpy()[order], cells)), -np.tile(common, (len(labels), 1))])
+    targets = np.repeat([1] + [0] * len(equal), len(labels))
+    costs = np.append(-gain[order], np.zeros(len(equal)))
+    return linprog(costs, A_eq=bmat(rows), b_eq=targets, method="highs-ds").x[np.argsort(order)]

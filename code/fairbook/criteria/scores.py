@@ -20,7 +20,8 @@ def _tally(codes: np.ndarray, levels: np.ndarray, shape: tuple[int, int], values
 
 
 def _index(labels: pd.Index, levels: Any, name: str) -> pd.MultiIndex:
-    outer = labels.levels if isinstance(labels, pd.MultiIndex) else [labels]
+    """Each group with each level, in the order of `_tally`'s cells."""
+    outer = [labels.get_level_values(i).unique() for i in range(labels.nlevels)]
     return pd.MultiIndex.from_product([*outer, levels], names=[*labels.names, name])
 
 
@@ -53,6 +54,7 @@ def calibration(
         edges = np.asarray(bins, dtype=float)
         if edges.ndim != 1 or len(edges) < 2 or not (np.diff(edges) > 0).all():
             raise ValueError("`bins` must be two or more increasing edges, such as np.linspace(0, 1, 11).")
+        r = roles.snapped(r, edges)  # np.linspace puts an edge just above 0.3
         if r.min() < edges[0] or r.max() > edges[-1]:
             raise ValueError(f"Column {score!r} runs from {r.min():g} to {r.max():g}, outside the bins.")
         values, level = edges[:-1], np.digitize(r, edges[1:-1])

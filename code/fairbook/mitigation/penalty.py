@@ -3,7 +3,6 @@
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
@@ -11,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fairbook import roles
+from fairbook._arrays import gather, paired
 
 SOFTNESS = 0.25  # in logits: the width of the smooth step that stands for the decision
 # The stratum of a person with label 0 and with label 1. Groups are compared within strata 0 and 1.
@@ -62,9 +62,10 @@ class PenalisedLogistic(ClassifierMixin, BaseEstimator):
             raise ValueError(f"Unknown criterion {self.criterion!r}. Choose from {list(STRATA)}.")
         if not (0 <= self.penalty < np.inf and 0 < self.break_even < 1):
             raise ValueError("`penalty` must be at least 0, and `break_even` strictly between 0 and 1.")
-        values, labels = validate_data(self, X, y, dtype=float)
-        table = pd.DataFrame({"y": labels, "group": np.asarray(group)})
-        (good,), (a, names) = roles.binaries(table, ["y"], None), roles.levels(table, "group")
+        X, y, group = paired(X=X, y=y, group=group).values()
+        values, table = validate_data(self, X, dtype=float), gather(y=y, group=group)
+        (good,) = roles.binaries(table, ["y"], None)
+        names, a = np.unique(roles.levels(table, "group")[0], return_inverse=True)
         strata = np.array(STRATA[self.criterion])[good.astype(int)]
         if len(names) != 2 or len(set(zip(strata, a, strict=True))) < 2 * len(set(STRATA[self.criterion])):
             raise ValueError(

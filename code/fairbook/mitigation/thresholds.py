@@ -1,6 +1,6 @@
 """After training: give each group its own threshold, drawn by lot where need be."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,13 @@ from scipy.spatial import ConvexHull, QhullError
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from fairbook import lots, roles
-from fairbook.criteria import best_policy, threshold_rates
+from fairbook import roles
+from fairbook._arrays import gather, members
+from fairbook.criteria import best_policy
+from fairbook.criteria.rates import rates
+from fairbook.lots import Lots
+
+ROUNDING = 1e-6  # float32 keeps about seven digits
 
 
 class GroupThresholds(BaseEstimator):
@@ -18,7 +23,7 @@ class GroupThresholds(BaseEstimator):
 
     The parameters are those of `criteria.best_policy`. A `break_even` of one half maximises accuracy.
     Every threshold is considered. `acceptance` gives each person's chance of being accepted, and `predict`
-    draws the lots. Both need the group.
+    draws new lots at each call. Both need the group. To reproduce a run, give a `random_state` and fit again.
 
     >>> scores, y, group = [1, 2, 3, 4], [0, 1, 0, 1], list("aabb")
     >>> GroupThresholds().fit(scores, y, group=group).predict(scores, group=group).tolist()
@@ -26,50 +31,64 @@ class GroupThresholds(BaseEstimator):
     """
 
     def __init__(
-        self, criterion: str = "equalised_odds", break_even: float = 0.5, random_state: int = 0
+        self, criterion: str = "equalised_odds", break_even: float = 0.5, random_state: int | None = None
     ) -> None:
         self.criterion = criterion
         self.break_even = break_even
         self.random_state = random_state
 
     def fit(self, scores: ArrayLike, y: ArrayLike, *, group: ArrayLike) -> Self:
-        table = pd.DataFrame({"scores": np.asarray(scores), "y": np.asarray(y), "group": np.asarray(group)})
-        if self.criterion != "single_threshold":
-            values, (a, _) = roles.numeric(table, "scores"), roles.groups(table, "group")
-            (good,) = roles.binaries(table, ["y"], None)
-            cuts = np.unique(
-                np.concatenate([_corners(values[a == g], good[a == g]) for g in range(a.max() + 1)])
-            )
-            table["scores"] = cuts[np.searchsorted(cuts, values, side="right") - 1]
-        curves = threshold_rates(table, group="group", score="scores", outcome="y")
+        table = gather(scores=scores, y=y, group=group)
+        values, (good,) = roles.numeric(table, "scores"), roles.binaries(table, ["y"], None)
+        groups, single = members(table["group"]), self.criterion == "single_threshold"
+        pools = [np.arange(len(table))] if single else list(groups.values())
+        curves = pd.concat(dict(enumerate(_corners(values[rows], good[rows]) for rows in pools)))
+        names = pd.Index(list(groups), name="group", tupleize_cols=False)
+        curves.index = curves.index.set_levels(names[: len(pools)], level=0)
+        curves = curves.assign(**rates(*curves.to_numpy().T)).rename_axis(["group", "threshold"])
         self.lottery_ = best_policy(curves, criterion=self.criterion, break_even=self.break_even).lottery
+        if single:
+            everyone = pd.MultiIndex.from_product([names, self.lottery_.index.unique("threshold")])
+            self.lottery_ = pd.Series(1.0, everyone, name="probability")
+        self._cuts: dict[Any, list[tuple[float, float]]] = {name: [] for name in groups}
+        for (name, threshold), chance in zip(self.lottery_.index, self.lottery_, strict=True):
+            self._cuts[name].append((_lowered(threshold, values[groups[name]]), chance))
+        self._lots = Lots(self.random_state)
         return self
 
     def acceptance(self, scores: ArrayLike, *, group: ArrayLike) -> np.ndarray:
         """Each person's probability of being accepted."""
         check_is_fitted(self)
-        table = pd.DataFrame({"scores": np.asarray(scores), "group": np.asarray(group)})
-        lottery, values = self.lottery_.reset_index(), roles.numeric(table, "scores")
-        if unknown := set(table["group"]) - set(lottery["group"]):
-            raise ValueError(
-                f"The group {unknown.pop()!r} was not in the data that the thresholds were fitted to."
-            )
-        own = table["group"].to_numpy()[:, None] == lottery["group"].to_numpy()
-        return (own & (values[:, None] >= lottery["threshold"].to_numpy())) @ lottery[
-            "probability"
-        ].to_numpy()
+        table = gather(scores=scores, group=group)
+        values, chances = roles.numeric(table, "scores"), np.zeros(len(table))
+        for name, rows in members(table["group"]).items():
+            if name not in self._cuts:
+                raise ValueError(
+                    f"The group {name!r} was not in the data that the thresholds were fitted to."
+                )
+            chances[rows] = sum(chance * (values[rows] >= cut) for cut, chance in self._cuts[name])
+        return chances
 
     def predict(self, scores: ArrayLike, *, group: ArrayLike) -> np.ndarray:
         chance = self.acceptance(scores, group=group)
-        return (lots.draw(self.random_state, len(chance)) < chance).astype(int)
+        return (self._lots.draw(len(chance)) < chance).astype(int)
 
 
-def _corners(scores: np.ndarray, good: np.ndarray) -> np.ndarray:
-    """The thresholds at the corners of the ROC curve's convex hull. Lotteries of these reach all the rest."""
+def _corners(scores: np.ndarray, good: np.ndarray) -> pd.DataFrame:
+    """The counts at each corner of the ROC curve's convex hull. Lotteries of these reach all the rest."""
     levels, level = np.unique(scores, return_inverse=True)
-    points = np.column_stack([np.bincount(level, kind)[::-1].cumsum()[::-1] for kind in (~good, good)])
+    fp, tp = (np.bincount(level, kind, len(levels) + 1)[::-1].cumsum()[::-1] for kind in (~good, good))
     try:
-        corners = ConvexHull(np.vstack([points, [0, 0]])).vertices
+        kept = np.sort(ConvexHull(np.column_stack([fp, tp])).vertices)
     except QhullError:  # the curve is a straight line
-        return levels[:1]
-    return levels[corners[corners < len(levels)]]
+        kept = np.array([0, len(levels)])
+    counts = {"tn": fp[0] - fp[kept], "fp": fp[kept], "fn": tp[0] - tp[kept], "tp": tp[kept]}
+    return pd.DataFrame(counts, index=np.append(levels, np.inf)[kept])
+
+
+def _lowered(threshold: float, scores: np.ndarray) -> float:
+    """A little under the threshold, so that a score on it still passes once it is rounded to float32."""
+    if threshold == np.inf:
+        return threshold
+    below = scores[scores < threshold].max(initial=-np.inf)
+    return max(threshold - ROUNDING * abs(threshold), (threshold + below) / 2, np.nextafter(below, np.inf))

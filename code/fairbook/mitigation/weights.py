@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fairbook import roles
+from fairbook._arrays import gather
 
 
 def reweighing(y: ArrayLike, *, group: ArrayLike) -> np.ndarray:
@@ -13,9 +14,9 @@ def reweighing(y: ArrayLike, *, group: ArrayLike) -> np.ndarray:
     >>> reweighing([1, 1, 0, 1, 0, 0], group=list("aaabbb")).round(2).tolist()
     [0.75, 0.75, 1.5, 1.5, 0.75, 0.75]
     """
-    table = pd.DataFrame({"y": np.asarray(y), "group": np.asarray(group)})
-    (a, _), (label, _) = roles.levels(table, "group"), roles.levels(table, "y")
-    joint = pd.crosstab(a, label).to_numpy() / len(table)
-    if not joint.all():
-        raise ValueError("A group has no row with one of the labels, so no weights can balance it.")
-    return (np.outer(joint.sum(axis=1), joint.sum(axis=0)) / joint)[a, label]
+    table = gather(y=y, group=group)
+    a, label = (pd.factorize(roles.levels(table, name)[0])[0] for name in ("group", "y"))
+    cell, cells = pd.factorize(a * (label.max() + 1) + label)
+    if len(cells) < (a.max() + 1) * (label.max() + 1):
+        raise ValueError("A `group` has no row with one of the labels of `y`, so no weights can balance it.")
+    return np.bincount(a)[a] * np.bincount(label)[label] / (np.bincount(cell)[cell] * len(table))

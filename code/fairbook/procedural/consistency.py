@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from fairbook import roles
+from fairbook._arrays import gather
 from fairbook.procedural.attribution import Explainable, cec, completeness_error, integrated_gradients
 from fairbook.procedural.people import People
 from fairbook.procedural.twins import twins
@@ -69,7 +71,14 @@ def consistency(
     when the group makes no difference. `decisions` replace the rule "logit > 0". Matching is by `twins`.
     """
     matches = twins(people, match_label=match_label, caliper=caliper, seed=seed)
-    accepted = model.logit(people.x) > 0 if decisions is None else np.asarray(decisions)
+    if decisions is None:
+        accepted = model.logit(people.x) > 0
+    else:
+        accepted, labels = roles.levels(gather(decisions=decisions), "decisions")
+        if len(np.unique(accepted)) > 2:
+            raise ValueError(
+                f"`decisions` must hold two labels, not {len(labels):,}. Apply a threshold first."
+            )
     if accepted.shape != people.y.shape:
         raise ValueError(
             f"There must be one logit or decision per person, not an array of shape {accepted.shape}."

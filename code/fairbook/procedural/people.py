@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairbook import roles
+from fairbook._order import content_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,9 @@ def split(
         raise ValueError(f"`test` must lie strictly between 0 and 1, not {test}.")
     a, y = (values.astype(int) for values in roles.binaries(table, [group, outcome], positive))
     x = np.column_stack([roles.numeric(table, name) for name in names])
+    roles.refuse_cells(table)
+    order = content_order(pd.DataFrame(x), a, y)
+    x, a, y = x[order], a[order], y[order]
     held, rng = np.zeros(len(y), dtype=bool), np.random.default_rng(seed)
     for cell in range(4):
         rows = rng.permutation(np.flatnonzero(2 * y + a == cell))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fairbook import roles
+from fairbook._arrays import gather
 from fairbook.procedural.loss import outcome_loss, reasons_loss
 from fairbook.procedural.network import Network
 from fairbook.procedural.people import People
@@ -39,7 +41,7 @@ def train(
         people.baseline.astype(np.float32),
         np.random.default_rng(seed),
     )
-    weight = np.ones(len(x)) if weight is None else np.asarray(weight, dtype=float)
+    weight = np.ones(len(x)) if weight is None else roles.numeric(gather(weight=weight), "weight")
     if weight.shape != people.y.shape or not (weight >= 0).all():
         raise ValueError("`weight` must hold a number of at least 0 for each person.")
     twin = (

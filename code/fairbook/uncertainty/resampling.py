@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairbook import roles
+from fairbook._order import content_order
 
 
 def bootstrap(
@@ -14,13 +15,16 @@ def bootstrap(
     *,
     group: roles.Columns,
     cluster: Hashable | None = None,
+    weight: Hashable | None = None,
     draws: int = 1000,
     seed: int = 0,
 ) -> np.ndarray:
     """The `statistic` of each of `draws` resamples. Their 2.5% and 97.5% quantiles give a 95% interval.
 
-    Rows are people, and are drawn with replacement within each group, so that no group is ever lost.
-    With a `cluster` column, whole clusters are drawn instead, and a resample that loses a group is an error.
+    People are drawn with replacement within each group, so that no group is ever lost. With a `cluster`
+    column, whole clusters are drawn instead, and a resample that loses a group is an error.
+    `weight` holds counts of identical rows. The statistic always gets a row per person, with a weight of 1.
+    The interval is too narrow where a group has few people, or few of some outcome: use `audit` for rates.
 
     >>> people = pd.DataFrame({"g": list("aaab"), "d": [1, 0, 0, 1]})
     >>> bootstrap(people, lambda rows: (rows.g == "b").sum(), group="g", draws=3).tolist()
@@ -28,9 +32,11 @@ def bootstrap(
     """
     if draws < 1:
         raise ValueError(f"`draws` must be at least 1, not {draws}.")
-    codes, rng = roles.groups(table, group)[0], np.random.default_rng(seed)
-    members = [np.flatnonzero(codes == code) for code in np.unique(codes)]
-    unit = None if cluster is None else np.unique(roles.levels(table, cluster)[0], return_inverse=True)[1]
+    roles.groups(table, group)
+    table = _people(table, weight, labels=[*roles.listed(group), cluster])
+    codes, rng = pd.factorize(roles.groups(table, group)[0])[0], np.random.default_rng(seed)
+    members = [np.flatnonzero(codes == code) for code in range(codes.max() + 1)]
+    unit = None if cluster is None else pd.factorize(roles.levels(table, cluster)[0])[0]
     values = np.empty(draws)
     for draw in range(draws):
         if unit is None:
@@ -49,3 +55,17 @@ def bootstrap(
                 "The `statistic` is undefined in a resample. A group has too few of some outcome."
             )
     return values
+
+
+def _people(table: pd.DataFrame, weight: Hashable | None, labels: list[Hashable]) -> pd.DataFrame:
+    """A row per person, in an order that depends on what the rows hold. Other columns may have gaps."""
+    people = table.iloc[roles.repeated(np.arange(len(table)), roles.weights(table, weight))].copy()
+    if weight is not None:
+        people[weight] = 1
+    seen = {
+        i: x.astype(float).to_numpy()
+        if roles.holds_numbers(x) and name not in labels
+        else pd.Categorical(x.astype(str).to_numpy())
+        for i, (name, x) in enumerate(people.items())
+    }
+    return people.iloc[content_order(pd.DataFrame(seen))]

@@ -7,6 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import betabinom
 
+from fairbook import roles
+from fairbook._arrays import gather
 from fairbook.criteria.rates import share
 
 
@@ -21,12 +23,11 @@ def shrink(successes: ArrayLike, n: ArrayLike) -> pd.DataFrame:
     >>> shrink([0, 30, 50, 70], [2, 100, 100, 100]).estimate.round(1).tolist()
     [0.4, 0.3, 0.5, 0.7]
     """
-    k, size = np.asarray(successes, dtype=float), np.asarray(n, dtype=float)
-    if k.ndim != 1 or k.shape != size.shape or np.count_nonzero(size) < 3:
-        raise ValueError(
-            "`successes` and `n` must be lists of equal length, with three cells that have people."
-        )
-    if not (np.isfinite(size) & (k >= 0) & (k <= size) & (k == k.round()) & (size == size.round())).all():
+    table = gather(successes=successes, n=n)
+    k, size = roles.numeric(table, "successes"), roles.numeric(table, "n")
+    if np.count_nonzero(size) < 3:
+        raise ValueError("`successes` and `n` must have three cells that have people.")
+    if not ((k >= 0) & (k <= size) & (k == k.round()) & (size == size.round())).all():
         raise ValueError("`successes` and `n` must be whole counts, with no more successes than people.")
 
     def surprise(point: np.ndarray) -> float:
@@ -36,5 +37,5 @@ def shrink(successes: ArrayLike, n: ArrayLike) -> pd.DataFrame:
     best = minimize(surprise, [0, 2], method="Nelder-Mead", bounds=[(-20, 20), (-5, 15)]).x
     mean, strength = expit(best[0]), np.exp(best[1])
     columns = {"rate": share(k, size), "estimate": (k + strength * mean) / (size + strength)}
-    index = successes.index if isinstance(successes, pd.Series) else None
+    index = next((each.index for each in (successes, n) if isinstance(each, pd.Series)), None)
     return pd.DataFrame(columns | {"common": mean, "trust": size / (size + strength)}, index=index)

@@ -67,6 +67,11 @@ def search_subgroups(
         )
     if not 0 < level < 1:
         raise ValueError(f"`level` must lie strictly between 0 and 1, not {level}.")
+    for name in names:
+        if ANY in roles.levels(table, name)[1].tolist():
+            raise ValueError(
+                f"Column {name!r} has the label {ANY!r}, which marks a free attribute: rename it."
+            )
     (d,), w = roles.binaries(table, [decision], positive), roles.weights(table, weight)
     everyone, selected, counts = w.sum(), w @ d, {}
     for chosen in (list(each) for size in sizes for each in combinations(names, size)):

@@ -8,6 +8,8 @@ import pandas as pd
 from fairbook import roles
 from fairbook.criteria import best_policy, threshold_rates
 
+MAX_LEVELS = 2_000
+
 
 def lending_rounds(
     table: pd.DataFrame,
@@ -26,7 +28,7 @@ def lending_rounds(
 
     Scores stay within the table's range, and a refusal changes nothing. The chance of repaying at each score
     and in each group stays as it is in the table, so a higher score is supposed to make a better borrower.
-    Shares of people are moved, and nothing is drawn. It is meant for scores with hundreds of levels.
+    Shares of people are moved, and nothing is drawn. The score has at most 2,000 levels.
 
     The result has a row per round and group: the `mean_score` before lending, the `selection_rate`, the share
     of borrowers who repay as `ppv`, and the lender's `profit` per applicant.
@@ -41,6 +43,10 @@ def lending_rounds(
         raise ValueError("`rise`, `fall` and `rounds` must be finite and at least 0.")
     curves = threshold_rates(table, group=group, score=score, outcome=outcome, weight=weight)
     names, scores = curves.index.unique(0), np.unique(roles.numeric(table, score))
+    if len(scores) > MAX_LEVELS:
+        raise ValueError(
+            f"Column {score!r} has {len(scores):,} levels, and the limit is {MAX_LEVELS:,}: round it."
+        )
     good, bad = (-np.diff(curves[kind].to_numpy().reshape(len(names), -1)) for kind in ("tp", "fp"))
     people = good + bad
     if not people.any(axis=1).all():
