@@ -6,6 +6,7 @@ import pandas as pd
 from fairbook.procedural.people import People
 
 NEIGHBOURS = 32  # among which a control is chosen
+TREE_FEATURES = 7  # with more, a search tree is slower than comparing every pair
 
 
 def twins(
@@ -19,9 +20,8 @@ def twins(
 
     If the twin is farther than `caliper`, both rows are −1. The default is the 95th percentile of the
     distances from each person to their nearest neighbour in their own group.
+    With up to seven financial features the time grows about as the number of people; with more, as its square.
     """
-    from scipy.spatial import KDTree  # slow to import
-
     if caliper is not None and not caliper >= 0:
         raise ValueError(f"`caliper` must be at least 0, not {caliper}.")
     x, rng = people.x[:, : people.financial], np.random.default_rng(seed)
@@ -30,10 +30,10 @@ def twins(
     for cell in np.unique(cells):
         # Shuffled, so that ties are not broken by the order of the rows.
         own, others = (rng.permutation(np.flatnonzero(cells == each)) for each in (cell, cell ^ 1))
-        distances[0, own], nearest = KDTree(x[others]).query(x[own])
-        rows[0, own] = others[nearest]
+        near, nearest = _nearest(x[own], x[others], 1)
+        rows[0, own], distances[0, own] = others[nearest[:, 0]], near[:, 0]
 
-        near, neighbours = KDTree(x[own]).query(x[own], k=min(NEIGHBOURS, len(own)))
+        near, neighbours = _nearest(x[own], x[own], min(NEIGHBOURS, len(own)))
         near[own[neighbours] == own[:, None]] = np.inf  # never oneself
         choice = (np.arange(len(own)), np.abs(near - distances[0, own, None]).argmin(axis=1))
         rows[1, own], distances[1, own], distances[2, own] = (
@@ -45,3 +45,16 @@ def twins(
     return pd.DataFrame(
         {"twin": rows[0], "twin_distance": distances[0], "control": rows[1], "control_distance": distances[1]}
     )
+
+
+def _nearest(people: np.ndarray, among: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distances from each person to the `count` nearest rows of `among`, and those rows."""
+    from sklearn.neighbors import NearestNeighbors  # slow to import
+
+    # Identical rows defeat a search tree. So each is asked about once, and offered at most `count` times.
+    asked, back = np.unique(people, axis=0, return_inverse=True)
+    kept = np.flatnonzero(pd.DataFrame(among).groupby(list(range(among.shape[1]))).cumcount() < count)
+    search = NearestNeighbors(algorithm="kd_tree" if among.shape[1] <= TREE_FEATURES else "brute")
+    rows = kept[search.fit(among[kept]).kneighbors(asked, count, return_distance=False)]
+    distances = np.column_stack([np.linalg.norm(asked - among[each], axis=1) for each in rows.T])
+    return distances[back], rows[back]
