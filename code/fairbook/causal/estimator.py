@@ -9,12 +9,12 @@ import pandas as pd
 
 from fairbook import roles
 from fairbook.causal import nuisances
+from fairbook.causal._margins import margins
+from fairbook.causal._overlap import require_overlap
 from fairbook.causal.effects import CONTRASTS, contrasts
 from fairbook.causal.nuisances import Nuisances
-from fairbook.causal.sample import Sample, read, two_groups
-from fairbook.criteria.rates import Z, share
-
-MAX_ALONE = 0.2  # the share of a group that may lack a counterpart before the estimate is refused
+from fairbook.causal.sample import Sample, cells, read, two_groups
+from fairbook.criteria.rates import share
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Decomposition:
 
     `overlap` has a row per group: its size `n`; the share of it that is `alone`, with almost nobody
     comparable in the other group; the `largest_weight` given to one person, where the average is 1; and the
-    `effective_n` that the most uneven weighting leaves. A few large weights make intervals too narrow.
+    `effective_n` that the most uneven weighting leaves.
 
     `method` is "plug-in" or "cross-fitted". `residuals` serves `sensitivity`.
     """
@@ -65,9 +65,12 @@ def decompose(
     `weight` holds counts of identical rows.
 
     A table of at most 1,000 combinations of confounders and mediators, each with the people needed for
-    comparison, gets the exact plug-in answer. Other tables are cross-fitted with boosted trees, on at most
-    5,000,000 people. `learner` replaces both by a scikit-learn estimator or a (regressor, classifier) pair.
-    If over a fifth of a group has no counterpart in the other, there is no overlap, and the call is refused.
+    comparison, gets the exact plug-in answer. Other tables are cross-fitted with a blend of linear models and
+    boosted trees, on 25 people a group or more, and 5,000,000 in all at most. `learner` replaces both by a
+    scikit-learn estimator or a (regressor, classifier) pair.
+
+    For people with no counterpart in the other group, the intervals allow for any outcome in the range
+    observed. If they are over a fifth of a group, there is no overlap, and the call is refused.
 
     >>> from fairbook.datasets import berkeley
     >>> result = decompose(berkeley(), protected="sex", reference="Male", outcome="admitted",
@@ -81,8 +84,8 @@ def decompose(
 
     fit, method = nuisances.counted(sample), "plug-in"
     # In a sparse table a cell can lack one group by chance. In a well-filled one, that is a finding.
-    if fit and nuisances.cells(sample.wz).max() < max(4, sample.count.sum() / 20):
-        _require_overlap(sample, fit, groups)
+    if fit and cells(sample.wz).max() < max(4, sample.count.sum() / 20):
+        require_overlap(sample, fit.lacking, groups)
     if (
         fit is None
         or np.where(sample.a == 0, fit.r == 0, fit.e == 1).any()
@@ -90,15 +93,19 @@ def decompose(
     ):
         sample = sample.individuals()
         fit, method = nuisances.cross_fitted(sample, learner, seed, protected), "cross-fitted"
-        _require_overlap(sample, fit, groups)
+        require_overlap(sample, fit.lacking, groups)
 
     rows = {}
     slopes = contrasts(lambda *abg: _weights(sample, fit, *abg)[0])  # how far each row's Y moves each effect
+    refitted = contrasts(lambda *abg: np.array([_one_step(sample, each, *abg)[0] for each in fit.refits]))
     for name, values in contrasts(lambda *abg: _one_step(sample, fit, *abg)).items():
         estimate, influence = values[0], values[1:]
-        unseen = 0 if name == "tv" else slopes[name] ** 2 * fit.unseen  # the gap fits no cell means
-        margin = Z * np.sqrt(sample.count @ (influence**2 + unseen)) / sample.count.sum()
-        rows[name] = {"estimate": estimate, "low": estimate - margin, "high": estimate + margin}
+        unseen = 0 if name == "tv" else fit.unseen  # the gap fits no cell means
+        reach = margins(sample, fit, influence, slopes[name], unseen, refitted[name])
+        if influence.any():  # otherwise a role is empty, and the effect is zero by construction
+            first, second = (_unknown(sample, fit, *abg) for abg in CONTRASTS[name])
+            reach += first + second[::-1]
+        rows[name] = {"estimate": estimate, "low": estimate - reach[0], "high": estimate + reach[1]}
     overlap = _overlap(sample, fit).set_axis(pd.Index(groups, name=protected))
     return Decomposition(pd.DataFrame(rows).T, overlap, *groups, method, _residuals(sample, fit))
 
@@ -123,15 +130,18 @@ def _one_step(sample: Sample, fit: Nuisances, a: int, b: int, g: int | None) -> 
     return np.append(theta, psi - theta * target)
 
 
-def _require_overlap(sample: Sample, fit: Nuisances, groups: tuple[Any, Any]) -> None:
-    for code, columns in enumerate([sample.wz.columns, sample.z.columns]):
-        alone = np.average(fit.alone, weights=sample.count * (sample.a == code))
-        if alone > MAX_ALONE:
-            raise ValueError(
-                f"There is no overlap: {alone:.0%} of the group {groups[code]!r} have almost nobody in the "
-                f"group {groups[1 - code]!r} with the same {list(columns)}. Drop or coarsen the column that "
-                "gives the group away, or keep only the people who have counterparts."
-            )
+def _unknown(sample: Sample, fit: Nuisances, a: int, b: int, g: int | None) -> np.ndarray:
+    """How far θ(a, b, g) could be under and over its estimate, given the people with no counterpart.
+
+    All that we suppose of their outcomes in the other group is that they lie in the range that we saw.
+    """
+    _, second, target = _weights(sample, fit, a, b, g)
+    if a == b:
+        weight, guess = target * (sample.a != a) * fit.lacking.z, fit.nu[a, a]
+    else:
+        weight, guess = np.where(sample.a == b, second, target) * fit.lacking.wz, fit.mu[a]
+    room = np.array([guess - sample.y.min(), sample.y.max() - guess]).clip(min=0)
+    return np.average(weight * room, axis=1, weights=sample.count)
 
 
 def _overlap(sample: Sample, fit: Nuisances) -> pd.DataFrame:
@@ -144,7 +154,7 @@ def _overlap(sample: Sample, fit: Nuisances) -> pd.DataFrame:
         rows.append(
             {
                 "n": int(count.sum()),
-                "alone": np.average(fit.alone, weights=count),
+                "alone": np.average(fit.lacking.alone, weights=count),
                 "largest_weight": np.max(weights),
                 "effective_n": min(count.sum() ** 2 / (count @ each**2) for each in weights),
             }

@@ -1,16 +1,20 @@
 """The regressions that the estimator needs, counted exactly in a small table or learnt on other folds."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairbook.causal.sample import Sample
+from fairbook.causal._overlap import Counterparts, counterparts, limits
+from fairbook.causal.sample import Sample, cells
 
 MAX_CELLS = 1_000
-RARE = 100  # a profile this many times rarer in one group than in the other has no counterpart
+NESTED = [(0, 0), (1, 1), (1, 0)]
+FEW_PEOPLE = 5_000  # with fewer, the luck of the folds shows in the estimate
+REPEATS = 3  # so the default learner's predictions are averaged over this many sets of folds
+PER_LEVEL = 5  # the fewest people, on average, at each level of a column with many
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +25,9 @@ class Nuisances:
     r: np.ndarray  # P(A = 1 | w, z)
     mu: dict[int, np.ndarray]  # by a: E[Y | a, w, z]
     nu: dict[tuple[int, int], np.ndarray]  # by (a, b): E[μ_a | A = b, z]
-    alone: np.ndarray  # whether the other group lacks the people to whom this row must be compared
+    lacking: Counterparts
     unseen: np.ndarray | float = 0.0  # the variance of Y that a mean fitted on this very row absorbs
-
-
-def cells(features: pd.DataFrame) -> np.ndarray:
-    if features.columns.empty:
-        return np.zeros(len(features), dtype=int)
-    return features.groupby(list(features), observed=True).ngroup().to_numpy()
+    refits: tuple["Nuisances", ...] = ()  # the regressions of each fold, applied to every row
 
 
 def counted(sample: Sample) -> Nuisances | None:
@@ -44,50 +43,69 @@ def counted(sample: Sample) -> Nuisances | None:
 
     e, r = mean(a, z), mean(a, wz)
     mu = {group: mean(y, wz, a == group) for group in (0, 1)}
-    nu = {(group, b): mean(mu[group], z, a == b) for group, b in ((0, 0), (1, 1), (1, 0))}
+    nu = {(group, b): mean(mu[group], z, a == b) for group, b in NESTED}
     own = 2 * wz + a
     size = np.bincount(own, sample.count)[own]
     # A cell of one shows no spread at all, so it borrows that of its whole group.
     spread = np.where(size > 1, mean((y - mean(y, own)) ** 2, own), mean((y - mean(y, a)) ** 2, a))
-    return Nuisances(e, r, mu, nu, _alone(sample, e, r), unseen=spread / np.maximum(size - 1, 1))
+    return Nuisances(e, r, mu, nu, counterparts(sample, e, r), unseen=spread / np.maximum(size - 1, 1))
 
 
 def cross_fitted(sample: Sample, learner: Any, seed: int, protected: Hashable) -> Nuisances:
     """Each row's values come from models that never saw that row. The sample has a row per person."""
-    from fairbook.learners import MIN_GROUP, Learners  # scikit-learn is slow to import
+    from fairbook._blend import Blend  # scikit-learn is slow to import
+    from fairbook.learners import MAX_ONE_HOT, MIN_GROUP, Learners, folds
 
-    a, y, z, wz = sample.a, sample.y, sample.z, sample.wz
+    a, rows = sample.a, np.arange(len(sample.a))
     if np.bincount(a).min() < MIN_GROUP:
         raise ValueError(f"Column {protected!r} has a group of under {MIN_GROUP}: too few to learn from.")
-    learners = Learners.choose(learner, seed)
-    fold = learners.folds(a)
-    mu = {group: np.empty(len(a)) for group in (0, 1)}
-    nu = {pair: np.empty(len(a)) for pair in ((0, 0), (1, 1), (1, 0))}
-    for held in (fold == k for k in np.unique(fold)):
-        for group in (0, 1):
-            train = ~held & (a == group)
-            fitted = learners.mean(wz, y, train)
-            mu[group][held] = fitted[held]
-            nu[group, group][held] = (fitted if sample.w.empty else learners.mean(z, y, train))[held]
-        # μ_1 was fitted on group 1 alone, so its values in group 0 are out of sample.
-        nu[1, 0][held] = (fitted if sample.w.empty else learners.mean(z, fitted, ~held & (a == 0)))[held]
+    learners = Blend(seed) if learner is None else Learners.choose(learner, seed)
+    # The default fits an effect to each level. Other learners get its mean, whose error biases the result.
+    _require_people(sample.wz, max(MAX_ONE_HOT, len(a) / PER_LEVEL if learner is None else np.sqrt(len(a))))
 
+    found, rng = [], np.random.default_rng(seed)
+    for _ in range(REPEATS if learner is None and len(a) < FEW_PEOPLE else 1):
+        fold = folds(a, rng)
+        mu, nu = _regressions(sample, learners, fold)
+        e = np.full(len(a), a.mean()) if sample.z.empty else learners.propensity(sample.z, a, fold)
+        r = e if sample.w.empty else learners.propensity(sample.wz, a, fold)
+        found.append((mu[fold, :, rows].T, nu[fold, :, rows].T, e, r))
+    held_mu, held_nu, e, r = (np.mean(each, axis=0) for each in zip(*found, strict=True))
+    capped, lacking = np.clip([e, r], *limits(sample)), counterparts(sample, e, r)
+
+    def nuisances(mu: np.ndarray, nu: np.ndarray) -> Nuisances:
+        return Nuisances(
+            capped[0], capped[1], dict(enumerate(mu)), dict(zip(NESTED, nu, strict=True)), lacking
+        )
+
+    return replace(nuisances(held_mu, held_nu), refits=tuple(map(nuisances, mu, nu)))
+
+
+def _regressions(sample: Sample, learners: Any, fold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """μ_0 and μ_1, then the NESTED ν, for every row, as learnt without each fold in turn."""
+    a, y, z = sample.a, sample.y, sample.z
+    # On a scale from 0 to 1, the fits do not depend on the outcome's origin or unit.
+    low, spread = y.min(), np.ptp(y) or 1
+    targets = np.tile(((y - low) / spread).round(10), (fold.max() + 1, 1))
+    mu = learners.means(sample.wz, targets, a, fold, [0, 1])
+    if sample.binary:
+        mu = mu.clip(0, 1)
     if z.empty:  # one mean for all folds, so that the spurious effects are exactly zero
-        nu = {(0, 0): y[a == 0], (1, 1): y[a == 1], (1, 0): mu[1][a == 0]}
-        nu = {pair: np.full(len(a), values.mean()) for pair, values in nu.items()}
-    e = np.full(len(a), a.mean()) if z.empty else learners.propensity(z, a, fold)
-    r = e if sample.w.empty else learners.propensity(wz, a, fold)
-    limits = _limits(sample)
-    return Nuisances(e.clip(*limits), r.clip(*limits), mu, nu, _alone(sample, e, r))
+        crossed = mu[fold, 1, np.arange(len(a))][a == 0]
+        means = np.array([targets[0, a == 0].mean(), targets[0, a == 1].mean(), crossed.mean()])
+        nu = np.broadcast_to(means[:, None], (len(targets), 3, len(a)))
+    elif sample.w.empty:
+        nu = mu[:, [0, 1, 1]]
+    else:
+        nested = [learners.means(z, targets, a, fold, [0, 1]), learners.means(z, mu[:, 1], a, fold, [0])]
+        nu = np.concatenate(nested, axis=1)
+    return low + spread * mu, low + spread * nu
 
 
-def _limits(sample: Sample) -> tuple[float, float]:
-    """The propensities at which a profile is RARE times rarer in one group than in the other."""
-    odds = np.average(sample.a, weights=sample.count) / np.average(1 - sample.a, weights=sample.count)
-    return odds / (odds + RARE), odds / (odds + 1 / RARE)
-
-
-def _alone(sample: Sample, e: np.ndarray, r: np.ndarray) -> np.ndarray:
-    """Group 0 needs counterparts with its mediators and confounders; group 1 only with its confounders."""
-    low, high = _limits(sample)
-    return np.where(sample.a == 0, r < low, e > high)
+def _require_people(features: pd.DataFrame, most: float) -> None:
+    for name, values in features.select_dtypes("category").items():
+        if (levels := values.nunique()) > most:
+            raise ValueError(
+                f"Column {name!r} has {levels:,} levels, too many to learn from {len(values):,} people. "
+                "Merge the rare ones or, if it holds numbers, convert it with pd.to_numeric."
+            )

@@ -23,6 +23,11 @@ class Sample:
     def wz(self) -> pd.DataFrame:
         return pd.concat([self.z, self.w], axis=1)
 
+    @property
+    def binary(self) -> bool:
+        """Whether the outcome has two values. A column of zeros may be a rare event that nobody met."""
+        return bool(np.isin(self.y, [0, 1]).all() or len(np.unique(self.y)) == 2)
+
     def rows(self, positions: np.ndarray, count: np.ndarray) -> "Sample":
         z, w = (part.iloc[positions].reset_index(drop=True) for part in (self.z, self.w))
         return Sample(self.a[positions], self.y[positions], z, w, count)
@@ -33,6 +38,13 @@ class Sample:
         people = self.rows(positions, np.ones(len(positions)))
         people = people.rows(content_order(people.wz, people.y, people.a), people.count)
         return Sample(people.a, people.y, renumbered(people.z), renumbered(people.w), people.count)
+
+
+def cells(features: pd.DataFrame) -> np.ndarray:
+    """A number for each combination of values."""
+    if features.columns.empty:
+        return np.zeros(len(features), dtype=int)
+    return features.groupby(list(features), observed=True).ngroup().to_numpy()
 
 
 def two_groups(table: pd.DataFrame, protected: Hashable, reference: Any, comparison: Any) -> tuple[Any, Any]:
@@ -77,7 +89,8 @@ def read(
         y = roles.numeric(table, outcome)
     else:
         y = roles.binaries(table, [outcome], positive)[0].astype(float)
-    kept = np.flatnonzero(count)
-    return Sample(a, y, roles.features(table, confounders), roles.features(table, mediators), count).rows(
-        kept, count[kept]
-    )
+    z, w, kept = roles.features(table, confounders), roles.features(table, mediators), np.flatnonzero(count)
+    sample = Sample(a, y, z, w, count).rows(kept, count[kept])
+    if not sample.binary and np.bincount(a, count).min() < 2:
+        raise ValueError(f"Column {protected!r} has a group of one, which shows no spread of {outcome!r}.")
+    return sample
