@@ -1,30 +1,19 @@
 """Where the book's parts are: its contents, its pages and its languages."""
 
-import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from bookkit import files
+from bookkit import files, settings
 from bookkit.files import BookError
+from bookkit.settings import Settings
 from bookkit.source import Page, parse
 from fairbook import language
 
 ENGLISH = "en"
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What `locales/<language>/settings.toml` may say. Numbers are written as Babel's locale data has it."""
-
-    name: str = "English"
-    typography: str = "none"  # the rules that `translate check` applies: "french", "chinese" or "none"
-    indent: float = 0  # of a paragraph's first line in print, in ems
-    chapter_numerals: str = "1"  # a Typst numbering pattern
-    part_numerals: str = "I"
 
 
 @dataclass(frozen=True)
@@ -92,17 +81,8 @@ class Project:
 
     @cached_property
     def languages(self) -> dict[str, Settings]:
-        found = {ENGLISH: Settings()}
-        known = {field.name for field in fields(Settings)}
-        for path in sorted(self.root.glob("locales/*/settings.toml")):
-            try:
-                values = tomllib.loads(files.read(path))
-            except tomllib.TOMLDecodeError as error:
-                raise BookError(f"{path} is not valid TOML: {error}") from None
-            if unknown := set(values) - known:
-                raise BookError(f"{path} has the unknown setting {min(unknown)!r}. Use {sorted(known)}.")
-            found[path.parent.name] = replace(Settings(name=path.parent.name), **values)
-        return found
+        paths = sorted(self.root.glob("locales/*/settings.toml"))
+        return {ENGLISH: Settings()} | {path.parent.name: settings.read(path) for path in paths}
 
     def locale(self, code: str) -> Path:
         return self.root / "locales" / code
