@@ -8,14 +8,14 @@ from functools import cached_property
 
 from bookkit import files, inline, numbers
 from bookkit.execution import Run, Runner
+from bookkit.inline import FLANK
 from bookkit.project import ENGLISH, Project
 from bookkit.source import Text
 from bookkit.translation import catalogues, checks, messages
+from bookkit.translation.provenance import Provenance
 from fairbook import language
 from fairbook.language import t
 
-# CommonMark does not see **重要：**请 as bold. This goes inside the markers, and is removed after parsing.
-FLANK = "\u200b"
 PENDING = "…"
 
 
@@ -64,7 +64,11 @@ class Edition:
         page, own = self.project.pages[name], self.catalogues.get(name)
         result = self.runner.result_file(page, self.code, self.labels(messages.LIBRARY, name))
         shared = [self.project.locale(code) / "terms.csv" for code in list(self.project.languages)[1:]]
-        translation = own and (own.translations(), own.tally(), self.labels(messages.SITE))
+        translation = own and (
+            own.translations(),
+            Provenance.of([own], self.code),
+            self.labels(messages.SITE),
+        )
         return files.digest(page.source, result.name, self.includes(name), translation, *shared)
 
     def numbers(self) -> dict[str, list[tuple[str, float]]]:
@@ -75,17 +79,15 @@ class Edition:
         }
 
     def title(self, name: str) -> str:
-        english = self.project.pages[name].texts[0].text
-        return (
-            self.catalogues[name].translations().get(("", english), english) if self.catalogues else english
-        )
+        text = self.project.pages[name].texts[0]
+        known = self.catalogues[name].translations() if self.catalogues else None
+        return _Passage(text, known, None).translate(text.text) or text.text
 
     def notices(self, names: Iterable[str]) -> list[str]:
         """What a reader of these pages should know of their origin."""
         found = [self.catalogues[name] for name in names if name in self.catalogues]
-        unreviewed = any(each.tally()["reviewed"] < len(each.current) for each in found)
         return [
-            *[t("Model-translated from the English, and not fully reviewed by a person.")] * unreviewed,
+            *(Provenance.of(found, self.code).notices() if found else []),
             t("Text under CC BY 4.0, code under the MIT licence, data under their own terms."),
         ]
 
@@ -104,7 +106,7 @@ class _Passage:
     def translate(self, english: str) -> str | None:
         if self.translations is None:
             return english
-        found = self.translations.get((self.text.section, english)) or self.translations.get(("", english))
+        found = self.translations.get((self.text.section, english), self.translations.get(("", english)))
         return inline.squeeze(found) if found else None
 
     def render(self) -> str:
@@ -112,7 +114,9 @@ class _Passage:
         if kind == "math":
             return self.formula(english)
         translated = self.translate(english) if messages.has_words(english) else english
-        result = inline.MARKUP.sub(self.markup, _flank(translated or english))
+        if translated and translated != english and kind != "alt":
+            translated = inline.running(translated, kind)
+        result = inline.MARKUP.sub(self.markup, inline.flank(translated or english))
         if kind == "alt":
             return json.dumps(result.replace(FLANK, ""), ensure_ascii=False)
         if translated is None:
@@ -143,13 +147,3 @@ class _Passage:
         )
         tex = inline.WORDS_IN_MATH.sub(words, tex)
         return inline.NUMBER_IN_MATH.sub(lambda role: self.number(role).translate(signs), tex)
-
-
-def _flank(text: str) -> str:
-    markers = [
-        found.start() for found in re.finditer(r"\*\*", inline.MARKUP.sub(lambda m: " " * len(m[0]), text))
-    ]
-    for order, position in reversed(list(enumerate(markers))):
-        inside = position if order % 2 else position + 2
-        text = text[:inside] + FLANK + text[inside:]
-    return text

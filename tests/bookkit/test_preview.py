@@ -43,7 +43,7 @@ def test_a_new_language_builds_partly_translated_and_joins_the_switcher(book):
     assert spanish.html["lang"] == "es"
     assert "La tasa es 44,8\u00a0%. #panic(" in spanish.article.text
     assert spanish.article.select(".untranslated")[-1].parent.text.startswith("Nobody has translated this.")
-    assert "Model-translated" in spanish.text
+    assert "Translated from the English, and not fully reviewed." in spanish.text
     assert "locales/es/book/one/index.po" in spanish.text
     assert book.built("downloads/book.pdf", "es").exists()
 

@@ -1,21 +1,22 @@
 """What can be wrong with a translation. Faults of `structure` also stop the build."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from bookkit import files, inline
-from bookkit.files import BookError
+from bookkit import files, inline, settings
 from bookkit.project import Project
 from bookkit.source import MARKDOWN
+from bookkit.translation import pofiles, quantities
 from bookkit.translation.catalogues import Catalogue, load, state
 from bookkit.translation.messages import SITE, Message
+from bookkit.translation.termlist import terms
 from fairbook import language
 
 HAN = "\u3400-\u9fff"
-TYPOGRAPHY = {
+TYPOGRAPHY: dict[str, list[tuple[str, str]]] = {
+    "none": [],
     "french": [
         (r"(?<![\u00a0\u202f!?])(?:[;!?»]|:(?!\S))|«(?![\u00a0\u202f])", "put a non-breaking space at “{}”"),
         (r'["“”]', "use guillemets « » instead of {}"),
@@ -26,23 +27,23 @@ TYPOGRAPHY = {
         (rf"(?<!\*)\*[{HAN}][^*]*\*(?!\*)", "Chinese has no italics: use **bold** or nothing for “{}”"),
     ],
 }
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*(?:\s?[%％])?")
+_WORDED = re.compile(r"(.+?) ?<([^<>]+)>")  # the content of a role that has words of its own
 _ENGLISH_RUN = 7  # words in a row that a translation may not share with the English, outside italics
 
 
 def structure(catalogue: Catalogue) -> Iterator[str]:
     """Differences that would change a number, a formula, a link or the shape of the page."""
-    for entry in catalogue.current:
-        if state(entry) == "translated":
-            problems = [p for use in catalogue.wanted[entry.msgid] for p in _structure(use, entry.msgstr)]
-            if catalogue.path.stem == SITE:  # the theme puts these into its HTML without escaping them
-                signs = Counter(re.findall('[<>"%]', entry.msgstr)) - Counter(entry.msgid)
-                problems += [f"the sign {sign} is not in the English. Remove it." for sign in signs]
-            yield from (files.fault(catalogue.path, entry.linenum or 1, problem) for problem in problems)
+    code = catalogue.entries.metadata["Language"]
+    for entry in catalogue.approved:
+        problems = [p for use in catalogue.wanted[entry.msgid] for p in differences(use, entry.msgstr, code)]
+        if catalogue.name == SITE:  # the theme puts these into its HTML without escaping them
+            signs = Counter(re.findall('[<>"%]', entry.msgstr)) - Counter(entry.msgid)
+            problems += [f"the sign {sign} is not in the English. Remove it." for sign in signs]
+        yield from (files.fault(catalogue.path, entry.linenum or 1, problem) for problem in problems)
 
 
 def everything(project: Project, code: str) -> list[str]:
-    rules = TYPOGRAPHY.get(project.languages[code].typography, [])
+    rules = TYPOGRAPHY[project.languages[code].typography]
     listed = terms(project, code)
     faults: list[str] = []
     for catalogue in load(project, code).values():
@@ -56,6 +57,8 @@ def everything(project: Project, code: str) -> list[str]:
                 ]
             elif entry.linenum is None:
                 problems = [f"“{entry.msgid:.50}” is {state(entry)}. Run `fairbook translate update`."]
+            elif entry.fuzzy and not entry.previous_msgid:
+                problems = [f"“{entry.msgid:.50}” is marked as needing work. Revise it and clear “fuzzy”."]
             elif entry.fuzzy:
                 problems = [f"the English of “{entry.msgid:.50}” has changed. Revise it and clear “fuzzy”."]
             else:
@@ -65,21 +68,43 @@ def everything(project: Project, code: str) -> list[str]:
 
 
 @cache
-def _structure(message: Message, translation: str) -> list[str]:
-    return list(_differences(message, translation))
+def differences(message: Message, translation: str, code: str) -> list[str]:
+    return list(_differences(message, inline.squeeze(translation), code))
 
 
-def _differences(message: Message, translation: str) -> Iterator[str]:
+def _differences(message: Message, translation: str, code: str) -> Iterator[str]:
     if message.kind == "formula word" and re.search(r"[\\{}$%#`]", translation):
         yield "a word of a formula cannot contain any of \\ { } $ % # `."
-    before, after = (_fixed(text, message.plain) for text in (message.text, inline.squeeze(translation)))
+    english = pofiles.normal(message.text)
+    before, after = (_fixed(text, message.plain, message.kind) for text in (english, translation))
     yield from (f"{item} is lost or changed. Copy it from the English as it is." for item in before - after)
     yield from (f"{item} is not in the English. Remove it." for item in after - before)
-    english = _DIGITS.findall(inline.prose(message.text))
-    known = {re.sub(r"\D", "", digits) for digits in english} | set(re.findall(r"\d+", " ".join(english)))
-    for digits in _DIGITS.findall(inline.prose(translation)):
-        if re.sub(r"\D", "", digits) not in known and not (digits.isdigit() and int(digits) <= 12):
-            yield f"“{digits}” is a typed number that the English lacks. Keep the {{num}} instead."
+    if not message.plain:
+        for sign in _unpaired(translation) - _unpaired(english):
+            yield f"an unpaired {sign} would be printed as it is. Close it, or write \\{sign} if it is meant."
+    words = [_words(text, message.plain) for text in (english, translation)]
+    yield from quantities.faults(words[0], words[1], settings.locale(code))
+
+
+def _words(text: str, plain: bool) -> str:
+    """What a translator writes of a message: its prose, and the words of its references."""
+    if plain:
+        return inline.FIELD.sub("\ufffc", text)
+    worded = (
+        _WORDED.fullmatch(content) for role, content in inline.roles(text) if role not in inline.NUMBER_ROLES
+    )
+    return "\ufffc".join([inline.prose(text), *(found[1] for found in worded if found)])
+
+
+def _unpaired(text: str) -> Counter[str]:
+    """The signs of emphasis or code that open or close nothing."""
+    # Markup starts and ends with punctuation, which decides whether a * beside it counts.
+    bare = inline.MARKUP.sub("§", inline.flank(text))
+    if not re.search("[*_`]", bare):
+        return Counter()
+    tokens = MARKDOWN.parseInline(bare)[0].children or []
+    left = " ".join(token.content for token in tokens if token.type == "text")
+    return Counter(re.findall(r"[*`]|(?<![^\W_])_|_(?![^\W_])", left))
 
 
 @cache
@@ -91,25 +116,24 @@ def _printable() -> frozenset[str]:
 
 
 @cache
-def _fixed(text: str, plain: bool) -> Counter[str]:
+def _fixed(text: str, plain: bool, kind: str) -> Counter[str]:
     """The parts of a message that a translation may move but not change."""
     if plain:
         return Counter(inline.FIELD.findall(text))
     items = []
     for found in inline.MARKUP.finditer(text):
-        worded = re.fullmatch(r"(.+?) ?<([^<>]+)>", found["content"] or "")
+        worded = _WORDED.fullmatch(found["content"] or "")
         if worded and found["role"] not in inline.NUMBER_ROLES:
             items += [f"{{{found['role']}}}`… <{worded[2]}>`", *inline.FIELD.findall(worded[1])]
         elif not found["escape"]:
             items.append(found[0])
+    text = inline.running(text, kind)
     blocks = MARKDOWN.parse(text)
     if [token.type for token in blocks] != ["paragraph_open", "inline", "paragraph_close"] or text[0] == ":":
         items.append(f"The block markup at the start of “{text:.20}”")
     for token in (child for block in blocks for child in block.children or []):
         if token.type in ("html_inline", "image", "link_open"):
             items.append(token.content or f"The link to {token.attrs.get('href')}")
-    if inline.prose(text).count("**") % 2:
-        items.append("An unpaired **")
     return Counter(items)
 
 
@@ -143,11 +167,3 @@ def _wording(
 def _plain(text: str) -> str:
     """Without capitals, curly apostrophes or the marks of a plural."""
     return re.sub(r"[sx]\b", "", text.lower().replace("’", "'"))
-
-
-def terms(project: Project, code: str) -> list[dict[str, str]]:
-    path = project.locale(code) / "terms.csv"
-    rows = csv.DictReader(files.read(path).splitlines(keepends=True), restval="")
-    if not {"en", "term", "avoid"} <= set(rows.fieldnames or []):
-        raise BookError(files.fault(path, 1, "the first line must be en,term,avoid,note, with commas."))
-    return list(rows)

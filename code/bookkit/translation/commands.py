@@ -4,15 +4,15 @@ import csv
 import difflib
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
-from babel import Locale, UnknownLocaleError
-
-from bookkit import files
+from bookkit import files, settings
 from bookkit.files import BookError
 from bookkit.project import Project
-from bookkit.translation import catalogues, checks
+from bookkit.translation import catalogues, checks, credits, termlist
 
 COLUMNS = ("translated", "stale", "missing", "reviewed")
 
@@ -30,6 +30,8 @@ def status(project: Project, codes: Sequence[str]) -> None:
         print(f"{code:<34}" + "".join(f"{column:>12}" for column in COLUMNS))
         for name, tally in [*tallies.items(), ("total", sum(tallies.values(), Counter[str]()))]:
             print(f"  {name:<32}" + "".join(f"{tally[column]:>12}" for column in COLUMNS))
+        done = [entry for catalogue in loaded.values() for entry in catalogue.approved]
+        print(f"  A model wrote {sum(credits.by_model(entry, code) for entry in done)} of the translations.")
         for catalogue in loaded.values():
             for entry in catalogue.current:
                 if entry.fuzzy and entry.previous_msgid:
@@ -54,23 +56,46 @@ def check(project: Project, codes: Sequence[str]) -> None:
     print(f"No fault in {', '.join(codes)}.")
 
 
+def by_model(project: Project, model: str, paths: Sequence[Path]) -> None:
+    """Sign in a model's name the translations under these paths that nobody has signed."""
+    loaded = {code: catalogues.load(project, code) for code in list(project.languages)[1:]}
+
+    def under(path: Path) -> list[tuple[str, catalogues.Catalogue]]:
+        every = [(code, each) for code, found in loaded.items() for each in found.values()]
+        return [(code, each) for code, each in every if each.path.resolve().is_relative_to(path.resolve())]
+
+    files.refuse(f"{path} is not a catalogue, nor a folder of them." for path in paths if not under(path))
+    signed = Counter[str]()
+    for code, catalogue in (pair for path in paths for pair in under(path)):
+        for entry in catalogue.approved:
+            if not (credits.by_model(entry, code) or credits.signed(entry, credits.REVIEWED)):
+                credits.sign(entry, credits.MODEL, model)
+                signed[code] += 1
+    for code in signed:
+        catalogues.save(loaded[code].values())
+    print(f"Recorded {signed.total()} translations as made by {model}.")
+
+
 def new(project: Project, code: str) -> None:
-    try:
-        locale = Locale.parse(code)
-    except (ValueError, UnknownLocaleError):
-        raise BookError(f"{code!r} is not a known language code. Write it like es or pt_BR.") from None
-    if code in project.languages or project.locale(code).exists():
+    locale, folder = settings.locale(code), project.locale(code)
+    if not re.fullmatch(r"[a-z]{2,3}(_[A-Z][a-z]{3})?(_[A-Z]{2}|_\d{3})?(@[a-z]+)?", code):
+        raise BookError(f"{code!r} is not a known language code. Write it like es or pt_BR.")
+    if code in project.languages:
         raise BookError(f"The book already has the language {code}.")
-    terms = {row["en"]: None for other in list(project.languages)[1:] for row in checks.terms(project, other)}
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows(
-        [["en", "term", "avoid", "note"], *([en, "", "", ""] for en in terms)]
-    )
-    name = locale.get_language_name() or code
-    files.write(project.locale(code) / "terms.csv", table.getvalue())
-    files.write(
-        project.locale(code) / "settings.toml",
-        f"name = {json.dumps(name.capitalize(), ensure_ascii=False)}\n",
-    )
+    if not (folder / "terms.csv").exists():
+        others = list(project.languages)[1:]
+        terms = {row["en"]: None for other in others for row in termlist.terms(project, other)}
+        table = io.StringIO()
+        csv.writer(table, lineterminator="\n").writerows(
+            [["en", "term", "avoid", "note"], *([en, "", "", ""] for en in terms)]
+        )
+        files.write(folder / "terms.csv", table.getvalue())
     catalogues.update(project, code)
-    print(f"Created {project.locale(code)}. Preview it with `fairbook serve --lang {code}`.")
+    name = locale.language_name or code
+    if name.casefold() in (other.name.casefold() for other in project.languages.values()):
+        name = locale.display_name or code  # with its region or script, to tell the two apart in the switcher
+    # The settings make the language part of the book. They come last, so that a stopped run can be repeated.
+    files.write(
+        folder / "settings.toml", f"name = {json.dumps(name[0].title() + name[1:], ensure_ascii=False)}\n"
+    )
+    print(f"Created {folder}. Preview it with `fairbook serve --lang {code}`.")
