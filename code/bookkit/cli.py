@@ -43,6 +43,13 @@ def parser() -> argparse.ArgumentParser:
     actions.add_parser("new", help="start a language").add_argument(
         "code", metavar="L", help="such as es or pt_BR"
     )
+    signing = actions.add_parser(
+        "by-model", help="record that a model made the translations nobody has signed"
+    )
+    signing.add_argument("model", metavar="NAME", help="the model's name")
+    signing.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a catalogue, or a folder of them"
+    )
     return top
 
 
@@ -60,6 +67,9 @@ def run(options: argparse.Namespace) -> None:
     if options.verb == "translate":
         if options.action == "new":
             commands.new(project, options.code)
+            return
+        if options.action == "by-model":
+            commands.by_model(project, options.model, options.paths)
             return
         translations = [code for code in project.languages if code != ENGLISH]
         codes = _among(options.lang or translations, translations, "translation")
