@@ -46,7 +46,7 @@ def running(text: str, kind: str) -> str:
     25\. Dezember \% de femmes
     """
     text = re.sub(r"^([0-9]+)([.)])(?= |$)", r"\1\\\2", text)
-    return text if kind == "paragraph" else re.sub(r"^[-+#>%:]", r"\\\g<0>", text)
+    return re.sub("^%" if kind == "paragraph" else "^[-+#>%:]", r"\\\g<0>", text)
 
 
 def formulas(text: str) -> list[str]:

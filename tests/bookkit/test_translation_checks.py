@@ -90,3 +90,18 @@ def test_a_translation_may_start_with_a_number_or_a_sign_and_stays_text(book):
     tokens = MARKDOWN.parse(Edition(book.project, "fr").source("book/one/index", None))
     texts = ["".join(child.content for child in token.children) for token in tokens if token.children]
     assert texts == ["Un", *pairs.values()]
+
+
+@pytest.mark.parametrize(
+    ("english", "translation", "count"),
+    [
+        ("It leaves a trace.", "Il laisse une marque de son ethnie.", 0),
+        ("It records race.", "Il note l’ethnie déclarée.", 0),
+        ("It records race.", "Il note l’ethnie.", 1),
+    ],
+)
+def test_a_wording_to_avoid_is_not_found_inside_another(book, english, translation, count):
+    book.page(english)
+    book.translate("fr", {english: translation})
+    book.write("locales/fr/terms.csv", "en,term,avoid,note\nrace,ethnie déclarée,ethnie,\n")
+    assert sum("term list" in fault for fault in checks.everything(book.project, "fr")) == count

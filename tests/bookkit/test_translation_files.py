@@ -40,7 +40,7 @@ def test_a_mark_of_byte_order_other_line_ends_and_decomposed_accents_change_noth
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        (TERMS, "bias,", ",,,\n\n , ,\nbias,"),
+        (TERMS, "bias,", ",,,\n\n , ,\n,,,A heading\nbias,"),
         (TERMS, "en,term,avoid,note\n", "\nEN, Term, avoid, note,,\n"),
         (TERMS, "bias,biais,préjugé,", "bias , biais ,préjugé,,,\nbias,biais,préjugé"),
         (TERMS, '"A value, not a rate"', "A value, not a rate"),
@@ -70,7 +70,6 @@ def test_the_hidden_files_of_an_editor_are_not_catalogues(french):
         (TERMS, 'rate"', "rate", r"terms\.csv:2: a quote in this row is not closed"),
         (TERMS, "équité", '"équité', r"terms\.csv:2: a quote"),
         (TERMS, "bias,", ",", r"terms\.csv:3: .*no English term"),
-        (TERMS, "bias,", "fairness,", r"terms\.csv:3: .*already has another term"),
         (TERMS, "avoid,note", "avoid", r"terms\.csv:2: .*more cells"),
         (
             SETTINGS,

@@ -149,9 +149,12 @@ def _wording(
         forms = term["term"].split(" / ")
         if defined and term["en"].lower() in defined and not any(_plain(f) in _plain(text) for f in forms):
             yield f"this defines “{term['en']}”, for which the term list has “{term['term']}”."
-        if term["avoid"] and any(name in english.lower() for name in term["en"].lower().split(" / ")):
+        if term["avoid"] and any(_has(english, name) for name in term["en"].split(" / ")):
             for wrong in filter(None, term["avoid"].split(" / ")):
-                if wrong.lower() in text.lower():
+                rest = text.lower()
+                for form in (form for form in forms if _has(form, wrong)):  # "biais" within "biais cognitif"
+                    rest = rest.replace(form.lower(), "\ufffc")
+                if _has(rest, wrong):
                     yield f"for “{term['en']}” the term list has “{term['term']}”, not “{wrong}”."
     words = inline.prose(re.sub(r"(?<!\*)\*[^*]+\*(?!\*)|“.*?”|\".*?\"", "\ufffc", english)).split()
     if translation == english and sum(word.isalpha() and word.islower() for word in words) > 1:
@@ -162,6 +165,12 @@ def _wording(
         if "\ufffc" not in run and run in text:
             yield f"“{run}…” is still in English."
             break
+
+
+def _has(text: str, words: str) -> bool:
+    """Whether the words are in the text, and not as the end of another word: "trace" has no "race"."""
+    start = rf"(?<![^\W\d{HAN}])" if re.match(rf"[^\W{HAN}]", words) else ""
+    return bool(re.search(start + re.escape(words), text, re.IGNORECASE))
 
 
 def _plain(text: str) -> str:

@@ -49,7 +49,7 @@ def sign(entry: POEntry, role: str, who: str) -> None:
 
 
 def by_model(entry: POEntry, code: str) -> bool:
-    return signed(entry, MODEL) or seal(code, entry.msgstr) in _first_edition()
+    return signed(entry, MODEL) or seal(code.split("_")[0], entry.msgstr) in _first_edition()
 
 
 @cache

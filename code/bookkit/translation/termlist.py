@@ -21,10 +21,12 @@ def terms(project: Project, code: str) -> list[dict[str, str]]:
     columns = [name.lower() for name in header]
     if any(columns.count(name) != 1 for name in ("en", "term", "avoid")):
         raise BookError(files.fault(path, line, "the first line must be en,term,avoid,note, with commas."))
-    found: dict[str, dict[str, str]] = {}
+    found: list[dict[str, str]] = []
     for line, cells in rows:
-        if columns[-1] == "note":  # a comma in the last column can shift nothing
-            cells[len(columns) - 1 :] = [", ".join(cells[len(columns) - 1 :])] * (len(cells) >= len(columns))
+        if columns[-1] == "note" and len(cells) > len(
+            columns
+        ):  # a comma in the last column can shift nothing
+            cells[len(columns) - 1 :] = [", ".join(cells[len(columns) - 1 :])]
         row = dict(itertools.zip_longest(columns, map(inline.squeeze, cells), fillvalue=""))
         if len(cells) > len(columns):
             problem = "this row has more cells than the first line. Put quotes around a cell with a comma."
@@ -32,14 +34,14 @@ def terms(project: Project, code: str) -> list[dict[str, str]]:
             "\n" in cell and "," in cell for name, cell in zip(columns, cells, strict=False) if name != "note"
         ):
             problem = f"a quote in this row is not closed, and takes in the next row. {_QUOTES}"
-        elif not row["en"]:
+        elif row["term"] and not row["en"]:
             problem = "this row has no English term in the column en."
-        elif found.setdefault(row["en"], row)["term"] != row["term"]:
-            problem = f"“{row['en']}” already has another term. Keep one row, with its forms separated by /."
         else:
+            if row["en"] and row not in found:
+                found.append(row)
             continue
         raise BookError(files.fault(path, line, problem))
-    return list(found.values())
+    return found
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
