@@ -61,7 +61,8 @@ def read(path: Path) -> Settings:
         for key, value in values.items()
         if (need := _unmet(key, value))
     )
-    return Settings(**{"name": path.parent.name} | values)
+    values.setdefault("name", path.parent.name)
+    return Settings(**values)
 
 
 def _unmet(key: str, value: object) -> str | None:
