@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from typing import Any
 
 import numpy as np
@@ -10,28 +11,92 @@ from fairbook.language import t
 
 __all__ = ["check"]
 
+TOLERANCE = 0.005  # of the true value: room for rounding along the way
+NEAR = 0.05  # of the true value: a wrong answer this near is said to be close
+NOISE = 1e-9  # what floating-point arithmetic may add
+
 
 def check(key: str, /, **answers: Any) -> None:
-    """Compare answers with those of the book's solution, which `key` carries, to three significant digits.
+    """Compare answers with those of the book's solution, which `key` carries, and name any near miss.
+
+    A whole number must be exact. Any other may be rounded to two significant digits.
 
     >>> check("eyJnYXAiOiAwLjI1fQ==", gap=1 / 4)
     ✓ gap is right.
     """
-    expected = json.loads(base64.b64decode(key))
+    solution = json.loads(base64.b64decode(key))
     for name, answer in answers.items():
+        given, expected = _numbers(answer), np.ravel(solution[name])
         if answer is ...:
             print("…", t("{name} has no answer yet: replace the three dots.", name=name))
-        elif (given := _numbers(answer)) is None or given.shape != np.shape(expected[name]):
-            count = np.size(expected[name])
-            print("✗", t("{name} has the wrong form. Numbers expected: {count}.", name=name, count=count))
-        elif np.allclose(given, expected[name], rtol=5e-3, atol=1e-9):
+        elif given is None or len(given) != len(expected):
+            print("✗", _wrong_form(name, answer, len(expected)))
+        elif _agrees(given, expected):
             print("✓", t("{name} is right.", name=name))
         else:
-            print("✗", t("{name} is not right yet.", name=name))
+            print("✗", _miss(name, given, expected))
 
 
 def _numbers(answer: Any) -> np.ndarray | None:
     try:
-        return np.asarray(answer, dtype=float)
+        return None if answer is None else np.asarray(answer, dtype=float).ravel()
     except (TypeError, ValueError):
         return None
+
+
+def _wrong_form(name: str, answer: Any, count: int) -> str:
+    # Python reads 0,57 and 37,179 as pairs of integers.
+    if isinstance(answer, tuple) and len(answer) > count and all(isinstance(part, int) for part in answer):
+        return t("{name} is split at a comma. Use a decimal point, and no thousands separator.", name=name)
+    return t("{name} has the wrong form. Numbers expected: {count}.", name=name, count=count)
+
+
+def _agrees(given: np.ndarray, expected: np.ndarray) -> bool:
+    if _whole(expected):
+        return np.allclose(given, expected, rtol=NOISE, atol=NOISE)
+    # Two digits of the largest value are enough, and so is a whole percentage.
+    enough = min(_first_decimal(np.abs(expected).max()) + 1, 2)
+    return all(
+        math.isclose(value, truth, rel_tol=TOLERANCE, abs_tol=NOISE) or _rounded(value, truth, enough)
+        for value, truth in zip(given, expected, strict=True)
+    )
+
+
+def _whole(values: np.ndarray) -> bool:
+    return np.allclose(values, np.round(values), rtol=0, atol=NOISE)
+
+
+def _first_decimal(value: float) -> int:
+    """The decimal place of the first significant digit: 2 for 0.057, and -1 for 57."""
+    return -math.floor(math.log10(max(abs(value), NOISE)))
+
+
+def _rounded(value: float, truth: float, decimals: float) -> bool:
+    """Whether `value` is `truth` rounded to `decimals` places or more, keeping at least one digit."""
+    first = _first_decimal(truth)
+    return any(
+        abs(value - round(value, places)) < NOISE and abs(value - truth) <= 0.5 * 10.0**-places + NOISE
+        for places in range(first, first + 3)  # a longer rounding is within the tolerance
+        if places >= decimals
+    )
+
+
+def _miss(name: str, given: np.ndarray, expected: np.ndarray) -> str:
+    """What kind of mistake would turn the expected answer into the given one."""
+    if _agrees(np.sort(given), np.sort(expected)):
+        return t("{name} has the right numbers in the wrong order.", name=name)
+    if _agrees(given / 100, expected):
+        return t("{name} is a hundred times too large. Give a fraction, not a percentage.", name=name)
+    if _agrees(given * 100, expected):
+        return t("{name} is a hundred times too small. Check the unit.", name=name)
+    if _agrees(np.abs(given), np.abs(expected)):
+        return t("{name} has the right size but the wrong sign.", name=name)
+    close = np.allclose(given, expected, rtol=NEAR, atol=NOISE)
+    if _whole(expected):
+        if close:
+            return t("{name} is close, but this answer must be exact.", name=name)
+    elif all(_rounded(value, truth, -math.inf) for value, truth in zip(given, expected, strict=True)):
+        return t("{name} is rounded too much. Give more digits.", name=name)
+    elif close:
+        return t("{name} is close, but not right yet. Round only at the last step.", name=name)
+    return t("{name} is not right yet.", name=name)
