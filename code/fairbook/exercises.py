@@ -75,7 +75,7 @@ def _rounded(value: float, truth: float, decimals: float) -> bool:
     """Whether `value` is `truth` rounded to `decimals` places or more, keeping at least one digit."""
     first = _first_decimal(truth)
     return any(
-        abs(value - round(value, places)) < NOISE and abs(value - truth) <= 0.5 * 10.0**-places + NOISE
+        abs(value - truth) <= 0.5 * 10.0**-places + NOISE and abs(value - round(value, places)) < NOISE
         for places in range(first, first + 3)  # a longer rounding is within the tolerance
         if places >= decimals
     )

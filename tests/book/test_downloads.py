@@ -1,3 +1,6 @@
+import contextlib
+import io
+import math
 import os
 import re
 import unicodedata
@@ -6,11 +9,15 @@ from functools import cache
 
 import nbclient
 import nbformat
+import numpy as np
 import pypdfium2
 import pytest
+from babel.numbers import parse_decimal
 from bs4 import BeautifulSoup
 
-from bookkit import downloads, starters
+from bookkit import downloads, numbers, starters
+from bookkit.edition import Edition
+from fairbook import exercises, language
 
 
 def squeezed(text):
@@ -116,6 +123,59 @@ def test_the_solutions_pass_the_students_checks(project, site, chapter, tmp_path
         if solutions:
             printed = "".join(output.get("text", "") for output in run(notebook, tmp_path))
             assert printed.count("✓") == sum(len(cell.answers) for cell in solutions)
+
+
+def printed_in_solution(page, cell, run):
+    """Each number that the solution prints after this cell, as its exact value and its text.
+
+    A number given in points comes with a scale of 100.
+    """
+    lines = page.source.split("\n")
+    end = next(line for line in range(cell.line, len(lines)) if lines[line].startswith(":::"))
+    for num in numbers.computed(page):
+        if cell.line < num.line <= end:
+            scale = 100 if num.expression.startswith("100 * ") else 1
+            yield run.values[num.key] / scale, language.number(run.values[num.key], num.spec), scale
+
+
+def retyped(text, code):
+    """What a reader types for a printed number: 0.57 for "57 %"."""
+    digits = re.sub(r"[\s%+]", "", text).replace("−", "-")
+    return float(parse_decimal(digits, code)) / (100 if "%" in text else 1)
+
+
+def verdict(check_cell, answers):
+    with contextlib.redirect_stdout(io.StringIO()) as said:
+        exec(check_cell, {"check": exercises.check, **answers})
+    return said.getvalue()
+
+
+# What no solution prints as a number: the highest rate over itself, and a value given in words.
+UNPRINTED = {"impact_ratios", "apparent_direct"}
+
+
+def test_every_printed_answer_passes_its_check_and_a_wrong_one_fails(project, site, code, chapter):
+    language.use(code)
+    for name, notebook in notebooks(project, site, code, chapter).items():
+        page, run = project.pages[name], Edition(project, code).run(name)
+        solved = [(cell, answers) for cell, answers in zip(page.cells, run.answers, strict=True) if answers]
+        checks = [cell.source for cell in notebook.cells if cell.source.startswith('check("')]
+        soup = BeautifulSoup((site / code / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
+        solutions = [each for each in soup.select(".solution") if each.select("[data-starter]")]
+        for (cell, answers), check_cell, solution in zip(solved, checks, solutions, strict=True):
+            printed, typed = list(printed_in_solution(page, cell, run)), {}
+            for answer, values in answers.items():
+                typed[answer] = []
+                for value in np.ravel(values):
+                    found = [(text, scale) for exact, text, scale in printed if math.isclose(exact, value)]
+                    assert found or answer in UNPRINTED, f"{name} does not print {answer}"
+                    assert all(text in solution.text.replace("{,}", ",") for text, _ in found)
+                    typed[answer].append(retyped(found[0][0], code) / found[0][1] if found else value)
+            said = verdict(check_cell, typed)
+            assert said.count("✓") == len(answers), said
+            for factor in (1.23, -1, 100):
+                wrong = {answer: factor * np.ravel(values) for answer, values in answers.items()}
+                assert verdict(check_cell, wrong).count("✗") == len(answers), (name, wrong)
 
 
 ANOTHER_TABLE = """
