@@ -27,9 +27,10 @@ def use(code: str, page: str | None = None) -> None:
         if code not in known:
             raise ValueError(f"The book is not translated into {code!r}. Choose from {['en', *known]}.")
         for name in ["library", *([f"book/{page}"] if page else [])]:
-            text = (SOURCE / "locales" / code / f"{name}.po").read_text(encoding="utf-8-sig")
-            entries = polib.pofile(text).translated_entries()
-            labels |= {entry.msgid: entry.msgstr for entry in entries if not entry.msgctxt}
+            path = SOURCE / "locales" / code / f"{name}.po"
+            if path.exists():  # a page that is not translated yet keeps its English labels
+                entries = polib.pofile(path.read_text(encoding="utf-8-sig")).translated_entries()
+                labels |= {entry.msgid: entry.msgstr for entry in entries if not entry.msgctxt}
     activate(code, labels)
 
 
@@ -60,7 +61,9 @@ def number(value: float, spec: str) -> str:
     """
     if math.isnan(value):
         return "—"
-    text = format(int(value) if spec.endswith("d") and value == int(value) else value, spec)
+    if spec.endswith("d") and not float(value).is_integer():
+        raise ValueError(f"The format {spec!r} is for whole numbers, not {value}. To round, use ',.0f'.")
+    text = format(int(value) if spec.endswith("d") else value, spec)
     if not re.search("[1-9]|inf", text):
         text = text.lstrip("+-")
     return localise(text)
@@ -73,4 +76,5 @@ def localise(text: str) -> str:
     if not text.endswith("%"):
         return digits
     pattern = _locale.percent_formats[None]
-    return pattern.prefix[0] + digits + pattern.suffix[0]
+    sign = digits[0] if digits.startswith(("+", "−")) else ""  # it precedes a leading %, as in Turkish
+    return sign + pattern.prefix[0] + digits.removeprefix(sign) + pattern.suffix[0]

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from fairbook import display, language
-from fairbook.exercises import check
 
 
 @pytest.mark.parametrize(
@@ -14,6 +13,9 @@ from fairbook.exercises import check
         ("fr", -1234.5, ",.1f", "−1\u202f234,5"),
         ("de", 1234.5, ",.1f", "1.234,5"),
         ("tr", 0.5, ".0%", "%50"),
+        ("tr", -0.5, ".0%", "−%50"),
+        ("tr", 0.5, "+.0%", "+%50"),
+        ("fr", float("nan"), ".0%", "—"),
         ("en", -0.0004, "+.1%", "0.0%"),
         ("en", 7214.0, ",d", "7,214"),
     ],
@@ -52,17 +54,20 @@ def test_unknown_language():
 
 
 @pytest.mark.parametrize(
-    ("answer", "verdict"),
-    [
-        (0.2501, "is right"),
-        (0.26, "not right"),
-        (..., "no answer"),
-        ([0.25, 0.25], "wrong form"),
-        ("a", "wrong form"),
-    ],
+    ("code", "text"),
+    [("en", "−1,234.5%"), ("fr", "−1\u202f234,5\u00a0%"), ("de", "−1.234,5\u00a0%"), ("tr", "−%1.234,5")],
 )
-def test_checking_an_exercise(capsys, answer, verdict):
-    check("eyJnYXAiOiAwLjI1fQ==", gap=answer)
-    printed = capsys.readouterr().out
-    assert verdict in printed
-    assert "0.25" not in printed
+def test_a_typed_number_is_rewritten(code, text):
+    language.activate(code, {})
+    assert language.localise("-1,234.5%") == text
+
+
+@pytest.mark.parametrize("value", [2.5, float("inf")])
+def test_only_a_whole_number_is_written_as_one(value):
+    with pytest.raises(ValueError, match="whole numbers"):
+        language.number(value, ",d")
+
+
+def test_a_notebook_runs_when_its_page_has_no_catalogue_yet():
+    language.use("fr", "new/page")
+    assert language.t("Group") == "Groupe"

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairbook.causal import contributions, structural_criteria
-from fairbook.display import charts, diagrams, style
-from fairbook.display.names import name
+from fairbook.display import diagrams, names, style
 from fairbook.language import number, t
 
 LOOKS = style.looks(["direct", "indirect", "spurious"])
@@ -27,7 +26,7 @@ def paths(
     An edge in two families is drawn twice. `places` overrides the position of any node.
     """
     titled = {"": graphs} if isinstance(graphs, nx.Graph) else graphs
-    drawing, row = style.canvas(titled, 2.5 if len(titled) > 1 else 2.3)
+    drawing, row = style.canvas(names.labels(titled), 2.5 if len(titled) > 1 else 2.3)
     for axes, graph in zip(row, titled.values(), strict=True):
         families = vars(structural_criteria(graph, protected=protected, outcome=outcome))
         where = _layout(graph, protected, outcome, places or {})
@@ -38,7 +37,7 @@ def paths(
                 shape = {"color": look["color"], "connectionstyle": f"arc3,rad={bend}"}
                 diagrams.edge(axes, where[start], where[end], look["linestyle"], **shape)
         for variable, attributes in graph.nodes(data=True):
-            diagrams.node(axes, where[variable], name(variable), hidden=bool(attributes.get("latent")))
+            diagrams.node(axes, where[variable], names.own(variable), hidden=bool(attributes.get("latent")))
         xs, ys = zip(*where.values(), strict=True)
         margin = 0.25 if len(titled) > 1 else 0.5
         axes.set(xlim=(min(xs) - margin, max(xs) + margin), ylim=(min(*ys, -1) - 0.3, max(*ys, 1) + 0.3))
@@ -46,7 +45,7 @@ def paths(
     labels = t("Direct path"), t("Indirect paths"), t("Spurious paths")
     for label, look in zip(labels, LOOKS.values(), strict=True):
         row[0].plot([], [], label=label, color=look["color"], linestyle=look["linestyle"])
-    style.legend(drawing)
+    style.legend(drawing, zip(*row[0].get_legend_handles_labels(), strict=True))
     return drawing
 
 
@@ -74,11 +73,9 @@ def waterfall(
     `points` shows differences of probabilities in percentage points.
     """
     titled = {"": effects} if isinstance(effects, pd.Series | pd.DataFrame) else effects
-    frames = charts.panels(
-        {title: contributions(each) * (100 if points else 1) for title, each in titled.items()}
-    )
-    drawing, row = style.canvas(frames, 2.8, sharey=True)
-    for axes, parts in zip(row, frames.values(), strict=True):
+    drawing, row = style.canvas(names.labels(titled), 2.8, sharey=True)
+    for axes, each in zip(row, titled.values(), strict=True):
+        parts = contributions(each) * (100 if points else 1)
         ends = np.append(parts.estimate[:3].cumsum(), parts.estimate["tv"])
         starts = ends - parts.estimate.to_numpy()
         colours = [*(look["color"] for look in LOOKS.values()), style.GREY]
@@ -93,7 +90,7 @@ def waterfall(
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}  # the zero line may pass behind it
             axes.annotate(label, (place, top), (0, 5), textcoords="offset points", ha="center", bbox=backing)
         axes.axhline(0, color=style.GREY, linewidth=0.8)
-        axes.set_xticks(range(4), [name(part) for part in parts.index])
+        axes.set_xticks(range(4), names.labels(parts.index))
         axes.tick_params(axis="x", length=0, labelsize=10 if len(row) == 1 else 8.5)
         axes.use_sticky_edges = False
         axes.margins(y=0.13)

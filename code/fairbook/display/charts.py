@@ -1,29 +1,21 @@
 """Lines, points, bars and intervals. Each takes one table, or a mapping from panel title to table."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from fairbook.display import style
-from fairbook.display.names import name
-from fairbook.language import number
-
-Panels = pd.DataFrame | Mapping[Any, pd.DataFrame]
-
-
-def panels(tables: Panels) -> dict[str, pd.DataFrame]:
-    if isinstance(tables, pd.DataFrame):
-        return {"": tables}
-    return {name(title): table for title, table in tables.items()}
+from fairbook.display import frames, names, style
+from fairbook.display.frames import Panels
 
 
 def spread(values: pd.Series) -> pd.DataFrame:
     """The mean as `estimate`, the least as `low` and the greatest as `high`, over the index level "seed"."""
     others = [level for level, title in enumerate(values.index.names) if title != "seed"]
-    grouped = values.groupby(level=others, sort=False)
+    grouped = values.groupby(level=others, sort=False, dropna=False, observed=True)
     return pd.DataFrame({"estimate": grouped.mean(), "low": grouped.min(), "high": grouped.max()})
 
 
@@ -40,21 +32,53 @@ def lines(
     If the index has a first level called "seed", lines are means and bands show the range over seeds.
     A grey rule marks the height `level`.
     """
-    frames = panels(tables)
-    drawing, row = style.canvas(frames, 2.9, sharey=True)
-    looks = style.looks(dict.fromkeys(column for frame in frames.values() for column in frame.columns))
-    for axes, whole in zip(row, frames.values(), strict=True):
-        frame = whole.groupby(level=-1, sort=False).mean()
-        for column in frame.columns:
-            look: dict[str, Any] = looks[column] | ({"marker": ""} if len(frame) > 12 else {})
-            if "seed" in whole.index.names:
-                band = spread(whole[column])
-                axes.fill_between(
-                    frame.index, band.low, band.high, color=look["color"], alpha=0.18, linewidth=0
-                )
-            axes.plot(frame.index, frame[column], label=name(column, frame.columns.name), **look)
+    titled = frames.panels(tables)
+    curves = [_curves(frame) for frame in titled.values()]
+    first = next(iter(titled.values()))
+    *outer, across = [title for title in first.index.names if title != "seed"] or [None]
+    looks = style.labelled(frames.union(curves), [*outer, *first.columns.names])
+    xs = frames.union(frames.keys(curve.index) for panel in curves for curve in panel.values())
+    steps = {key: step for step, key in enumerate(xs)} if _are_categories(xs) else {}
+    drawing, row = style.canvas(names.labels(titled), 2.9, sharey=True)
+    drawn = {}
+    for axes, panel in zip(row, curves, strict=True):
+        for key, curve in panel.items():
+            if steps:
+                curve = curve.set_axis([steps[each] for each in frames.keys(curve.index)]).sort_index()
+            look: dict[str, Any] = looks[key] | ({"marker": ""} if len(curve) > 12 else {})
+            if "low" in curve:
+                band: dict[str, Any] = {"color": look["color"], "alpha": 0.18, "linewidth": 0}
+                axes.fill_between(curve.index.tolist(), curve["low"], curve["high"], **band)
+            (drawn[key],) = axes.plot(curve.index.tolist(), curve["estimate"], **look)
         axes.grid(axis="y")
+        if steps:
+            axes.set_xticks(range(len(xs)), names.labels(xs, [across]))
+        elif not isinstance(first.index.get_level_values(-1), pd.DatetimeIndex):
+            style.ticks(axes.xaxis, percent="x" in percent)
+    style.legend(drawing, [(drawn[key], look["label"]) for key, look in looks.items()])
     return _labelled(drawing, x, y, percent, level)
+
+
+def _curves(frame: pd.DataFrame) -> dict[Hashable, pd.DataFrame]:
+    """A curve per column, and per key of any outer index level but the seed."""
+    seeded = "seed" in frame.index.names and frame.index.nlevels > 1
+    curves: dict[Hashable, pd.DataFrame] = {}
+    for column, numbers in frames.columns(frame).items():
+        values = pd.Series(numbers, frame.index)
+        whole = spread(values) if seeded else values.to_frame("estimate")
+        for outer, curve in frames.series(whole).items():
+            key = _levels(outer, whole.index.nlevels - 1) + _levels(column, frame.columns.nlevels)
+            curves[key if len(key) > 1 else column] = curve
+    return curves
+
+
+def _levels(key: Any, count: int) -> tuple:
+    """A key of `count` levels, as a tuple of that length."""
+    return key if count > 1 else (key,) * count
+
+
+def _are_categories(keys: Sequence[Hashable]) -> bool:
+    return any(isinstance(key, bool) or not isinstance(key, Real | pd.Timestamp) for key in keys)
 
 
 def points(
@@ -65,11 +89,14 @@ def points(
     Columns such as `x_low` and `x_high` add intervals. The points of a series may be `joined` in order.
     `percent` and `level` are as in `lines`.
     """
-    frames = panels(tables)
-    drawing, row = style.canvas(frames, 3.4, sharex=True, sharey=True)
-    for axes, frame in zip(row, frames.values(), strict=True):
-        for key, look in style.looks(frame.index.unique(0)).items():
-            part = frame.loc[[key]]
+    titled = frames.panels(tables)
+    parts = [frames.split(frame, frame.index.get_level_values(0)) for frame in titled.values()]
+    looks = style.labelled(frames.union(parts), next(iter(titled.values())).index.names[:1])
+    drawing, row = style.canvas(names.labels(titled), 3.4, sharex=True, sharey=True)
+    drawn = {}
+    for axes, panel in zip(row, parts, strict=True):
+        for key, part in panel.items():
+            look = dict(looks[key])
             thin: dict[str, Any] = {"color": look["color"], "linewidth": 1, "alpha": 0.45}
             if "x_low" in part:
                 axes.hlines(part["y"], part["x_low"], part["x_high"], **thin)
@@ -78,8 +105,10 @@ def points(
             look |= {} if joined and len(part) > 1 else {"linestyle": ""}
             look |= {"marker": ""} if joined and len(part) > 12 else {}
             look |= {"markersize": 8, "markeredgecolor": "white"} if len(part) == 1 else {}
-            axes.plot(part["x"], part["y"], label=name(key, frame.index.names[0]), **look)
+            (drawn[key],) = axes.plot(frames.floats(part["x"]), frames.floats(part["y"]), **look)
         axes.grid()
+        style.ticks(axes.xaxis, percent="x" in percent)
+    style.legend(drawing, [(drawn[key], look["label"]) for key, look in looks.items()])
     return _labelled(drawing, x, y, percent, level)
 
 
@@ -88,10 +117,8 @@ def _labelled(drawing: style.Figure, x: str, y: str, percent: str, level: float 
         if level is not None:
             axes.axhline(level, color=style.GREY, linewidth=1.2, zorder=1)
         axes.set_xlabel(x)
-        style.ticks(axes.xaxis, percent="x" in percent)
         style.ticks(axes.yaxis, percent="y" in percent)
     drawing.axes[0].set_ylabel(y)
-    style.legend(drawing)
     return drawing
 
 
@@ -99,20 +126,26 @@ def bars(
     tables: Panels, *, x: str = "", spec: str = ".0%", limits: tuple[float, float] | None = None
 ) -> style.Figure:
     """A cluster of bars per row and a bar per column, each with its value written in the format `spec`."""
-    frames = panels(tables)
-    first = next(iter(frames.values()))
-    height = 0.9 + len(first) * (0.12 + 0.17 * first.shape[1])
-    drawing, row = style.canvas(frames, height, sharex=True, sharey=True)
-    for axes, frame in zip(row, frames.values(), strict=True):
-        places = _clusters(axes, frame.index, frame.shape[1], spread=0.8)
-        for (column, look), place in zip(style.looks(frame.columns).items(), places, strict=True):
-            label, thickness = name(column, frame.columns.name), 0.74 / len(places)
-            drawn = axes.barh(place, frame[column], thickness, color=look["color"], label=label)
-            axes.bar_label(drawn, [number(value, spec) for value in frame[column]], padding=3, fontsize=9)
+    titled = frames.panels(tables)
+    first = next(iter(titled.values()))
+    rows = frames.union(frames.rows(frame.index) for frame in titled.values())
+    parts = [frames.columns(frames.at(frame, rows)) for frame in titled.values()]
+    looks = style.labelled(frames.union(parts), first.columns.names)
+    height = 0.9 + len(rows) * (0.12 + 0.17 * len(looks))
+    drawing, row = style.canvas(names.labels(titled), height, sharex=True, sharey=True)
+    drawn = {}
+    for axes, panel in zip(row, parts, strict=True):
+        places = _clusters(axes, rows, first.index.names, len(looks), spread=0.8)
+        for i, (key, look) in enumerate(looks.items()):
+            if key in panel:
+                fill = {"color": look["color"], "label": look["label"], **style.hatching(i)}
+                drawn[key] = axes.barh(places[i], panel[key], 0.74 / len(looks), **fill)
+                values = [names.written(value, spec) for value in panel[key]]
+                axes.bar_label(drawn[key], values, padding=3, fontsize=9)
         axes.margins(x=0.16)
         axes.set(xlabel=x, **({"xlim": limits} if limits else {}))
         style.ticks(axes.xaxis, percent=spec.endswith("%"))
-    style.legend(drawing)
+    style.legend(drawing, [(drawn[key], look["label"]) for key, look in looks.items()])
     return drawing
 
 
@@ -124,20 +157,25 @@ def intervals(
     If the index has two levels, the first names the series and the second the rows.
     A grey rule marks the value `level`.
     """
-    frames = panels(tables)
-    first = next(iter(frames.values()))
-    rows = first.index.unique(-1)
-    series = list(first.index.unique(0)) if first.index.nlevels > 1 else [None]
-    height = 1.0 + len(rows) * (0.2 + 0.08 * len(series))
-    drawing, row = style.canvas(frames, height, sharex=same_scale, sharey=True)
-    for axes, frame in zip(row, frames.values(), strict=True):
-        places = _clusters(axes, rows, len(series), spread=0.6)
-        for (key, look), place in zip(style.looks(series).items(), places, strict=True):
+    titled = frames.panels(tables)
+    *outer, inner = next(iter(titled.values())).index.names
+    parts = [frames.series(frame) for frame in titled.values()]
+    rows = _rows(titled)
+    looks = style.labelled(frames.union(parts), outer or [None])
+    height = 1.0 + len(rows) * (0.2 + 0.08 * len(looks))
+    drawing, row = style.canvas(names.labels(titled), height, sharex=same_scale, sharey=True)
+    drawn = {}
+    for axes, panel in zip(row, parts, strict=True):
+        places = _clusters(axes, rows, [inner], len(looks), spread=0.6)
+        for (key, look), place in zip(looks.items(), places, strict=True):
+            if key not in panel:
+                continue
             look["linestyle"] = ""
-            part = (frame if key is None else frame.xs(key)).reindex(rows)
+            part = frames.at(panel[key], rows)
             if "low" in part:
-                axes.hlines(place, part["low"], part["high"], color=look["color"], linewidth=1.5)
-            axes.plot(part["estimate"], place, label=name(key, frame.index.names[0]), **look)
+                low, high = frames.floats(part["low"]), frames.floats(part["high"])
+                axes.hlines(place, low, high, color=look["color"], linewidth=1.5)
+            (drawn[key],) = axes.plot(frames.floats(part["estimate"]), place, **look)
         if level is not None:
             axes.axvline(level, color=style.GREY, linewidth=0.8, zorder=1)
         for stripe in range(0, len(rows), 2):
@@ -145,14 +183,23 @@ def intervals(
         axes.grid(axis="x")
         axes.set_xlabel(x)
         style.ticks(axes.xaxis, percent=percent)
-    style.legend(drawing)
+    style.legend(drawing, [(drawn[key], look["label"]) for key, look in looks.items()])
     return drawing
 
 
-def _clusters(axes: Axes, rows: pd.Index, count: int, spread: float) -> list[np.ndarray]:
+def _rows(titled: Mapping[Hashable, pd.DataFrame]) -> list[frames.Row]:
+    """The rows of every series of every panel, in the order in which the tables first name them."""
+    order = frames.union(frames.keys(frame.index.get_level_values(-1)) for frame in titled.values())
+    parts = [part for frame in titled.values() for part in frames.series(frame).values()]
+    rows = frames.union(frames.rows(part.index) for part in parts)
+    return sorted(rows, key=lambda row: (row[1], order.index(row[0])))
+
+
+def _clusters(
+    axes: Axes, rows: list[frames.Row], levels: Sequence[Hashable], count: int, spread: float
+) -> list[np.ndarray]:
     """Label the rows from the top down, and give the heights of each series."""
-    level: Hashable = rows.name
-    axes.set_yticks(range(len(rows)), [name(key, level) for key in rows])
+    axes.set_yticks(range(len(rows)), names.labels([key for key, _ in rows], levels))
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     return [np.arange(len(rows)) + spread * ((i + 0.5) / count - 0.5) for i in range(count)]

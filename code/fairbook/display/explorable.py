@@ -1,6 +1,7 @@
 """Sliders over values computed in advance. The page only looks values up, so no formula is written twice."""
 
 import itertools
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairbook.display import charts, style
-from fairbook.display.names import name
-from fairbook.language import number
+from fairbook.display import charts, frames, names, style
 
 MAX_SETTINGS = 5_000
 
@@ -40,31 +39,50 @@ def explorable(
     `sliders` maps each label to its values. `compute` takes a value of each slider and returns a table with
     a row per quantity and a column per series. With two columns, their difference is shown as well.
     """
+    decimals, percent = _decimals(spec), spec.endswith("%")
     ranges = [np.asarray(values, dtype=float) for values in sliders.values()]
     if np.prod([len(values) for values in ranges]) > MAX_SETTINGS:
         raise ValueError(f"The sliders have more than {MAX_SETTINGS:,} settings in all. Use coarser steps.")
-    places = [np.flatnonzero(np.isclose(values, value)) for values, value in zip(ranges, start, strict=True)]
-    if not all(len(place) for place in places):
+    places = [int(np.abs(values - value).argmin()) for values, value in zip(ranges, start, strict=True)]
+    if not np.allclose([values[place] for values, place in zip(ranges, places, strict=True)], start):
         raise ValueError(f"`start` is {start}, which is not a setting of the sliders.")
     first = compute(*start)
-    grid = np.array([compute(*setting).to_numpy(dtype=float) for setting in itertools.product(*ranges)])
+    grid = np.array([_values(compute(*setting), first) for setting in itertools.product(*ranges)])
     if not np.isfinite(grid).all():
         raise ValueError("`compute` gave an undefined value. Narrow the sliders' ranges.")
-    limits = (
-        (0.0, 1.0) if spec.endswith("%") and grid.min() >= 0 else (min(0, grid.min()), max(0, grid.max()))
-    )
+    low, high = min(0, grid.min()), max(0, grid.max())
+    if low == 0 and (percent or high == 0):
+        high = max(high, 1)
     colours = [look["color"] for look in style.looks(first.columns).values()]
     data = {
         "sliders": [
-            {"label": label, "values": [number(v, slider_spec) for v in values], "start": int(place[0])}
+            {"label": label, "values": [names.written(v, slider_spec) for v in values], "start": place}
             for label, values, place in zip(sliders, ranges, places, strict=True)
         ],
-        "rows": [name(key) for key in first.index],
-        "series": [name(key, first.columns.name) for key in first.columns],
+        "rows": names.labels(first.index, first.index.names),
+        "series": names.labels(first.columns, first.columns.names),
         "colours": colours,
-        "limits": [float(limit) for limit in limits],
-        "percent": spec.endswith("%"),
-        "decimals": int(spec[-2]),
-        "grid": grid.round(4).tolist(),
+        "limits": [float(low), float(high)],
+        "percent": percent,
+        "decimals": decimals,
+        "grid": grid.round(max(4, decimals + 2 * percent + 2)).tolist(),  # two more digits than are shown
     }
     return Explorable(data, charts.bars(first, spec=spec))
+
+
+def _decimals(spec: str) -> int:
+    found = re.fullmatch(r"\+?,?(?:d|(?:\.(\d+))?[f%])", spec)
+    if not found:
+        raise ValueError(f"The page cannot write the format {spec!r}. Use one like '.1%', '+.2f' or ',d'.")
+    return 0 if spec.endswith("d") else int(found[1] or 6)
+
+
+def _values(table: pd.DataFrame, first: pd.DataFrame) -> np.ndarray:
+    """The values of `table`, with its rows and columns in the order of `first`."""
+    if table.index.equals(first.index) and table.columns.equals(first.columns):
+        return table.to_numpy(dtype=float)
+    rows, columns = frames.rows(first.index), frames.keys(first.columns)
+    if set(frames.rows(table.index)) != set(rows) or set(frames.keys(table.columns)) != set(columns):
+        raise ValueError("`compute` must give the same rows and columns at every setting of the sliders.")
+    found = frames.columns(frames.at(table, rows))
+    return np.column_stack([found[key] for key in columns])

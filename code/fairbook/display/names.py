@@ -1,17 +1,115 @@
-"""What the library's columns, rows and groups are called in the current language."""
+"""What the library's columns, rows and groups are called in the current language.
 
-from collections.abc import Hashable
+A user's labels are kept. The library's own keys are told from them by where they stand: the values of a named
+index level are data, and an everyday word such as "low" is the library's only beside the keys it comes with.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from fairbook.language import number, t
 
+_RATES = {"selection_rate", "adverse_rate", "spared_rate", "base_rate", "accuracy"}
+_RATES |= {"tpr", "fpr", "fnr", "ppv", "npv"}
+_CELLS = {"tp", "fp", "fn", "tn"}
+_SCORES = {"blind", "calibrated", "rank"}
+_PARTS = {"direct", "indirect", "spurious"}
+_EFFECTS = {"nde", "nie", "exp_se_0", "exp_se_1", "ctf_de", "ctf_ie", "ctf_se"}
 
-def name(key: Hashable, level: Hashable = None) -> str:
-    """The label for `key`, found in the index level called `level`. An unknown key is its own label."""
+# Each everyday word is the library's if one other key of its set stands beside it.
+_COMPANY: dict[Hashable, set[str]] = {
+    "n": _RATES | _CELLS | {"rate", "estimate", "impact_ratio", "selected", "adverse", "spared"},
+    **dict.fromkeys(["selected", "adverse", "spared"], _RATES | {"n"}),
+    "low": {"estimate", "rate"},
+    "high": {"estimate", "rate"},
+    **dict.fromkeys(_CELLS, _CELLS | _RATES),
+    **dict.fromkeys(_SCORES, _SCORES),
+    **dict.fromkeys(_PARTS, _PARTS),
+    "tv": _PARTS | _EFFECTS | {"te"},
+    "te": _EFFECTS | {"tv"},
+    "p": {"adjusted", "impact_ratio", "difference"},
+    "adjusted": {"p", "rest"},
+    "rest": {"rate", "adjusted"},
+    "below": {"impact_ratio"},
+    "alone": {"largest_weight", "effective_n"},
+}
+
+
+def name(key: str) -> str:
+    """The label of one of the library's own keys."""
+    return _names()[key]
+
+
+def labels(keys: Iterable[Any], levels: Sequence[Hashable] = (None,)) -> list[str]:
+    """A label for each key of an index whose levels have the names given.
+
+    >>> labels(["estimate", "low"]), labels(["low", "high"]), labels([("tpr", "tpr")], ["team", "rate"])
+    (['Estimate', 'Lower limit'], ['low', 'high'], ['tpr · TPR'])
+    """
+    keys = list(keys)
+    if len(levels) > 1:
+        parts = [labels([key[i] for key in keys], [level]) for i, level in enumerate(levels)]
+        return [" · ".join(each) for each in zip(*parts, strict=True)]
+    present = set(keys)
+    known = _known(present, levels[0])
+    # "Female" is not called "Women" in a table that has both.
+    return [known[key] if key in known and known[key] not in present else own(key) for key in keys]
+
+
+def heading(level: Hashable) -> str:
+    """The title of an index level."""
+    if level is None:
+        return ""
+    return _names()[level] if level in ("group", "race", "sex", "rate", "threshold") else own(level)
+
+
+def own(key: Any) -> str:
+    """A user's label, as text."""
     if isinstance(key, tuple):
-        return " · ".join(name(part) for part in key)
-    if level == "group" and key in (0, 1):
-        return t("Group {name}", name=key)
-    return number(key, "g") if isinstance(key, float) else _names().get(key, str(key))
+        return " · ".join(own(part) for part in key)
+    if key is None or key is pd.NA or key is pd.NaT:
+        return "—"
+    # Through str, because the 0.1 of a float32 is 0.10000000149 as a float.
+    return number(float(str(key)), ".12g") if isinstance(key, float | np.floating) else str(key)
+
+
+def written(value: float, spec: str) -> str:
+    """A value in the format `spec`, where "d" rounds to a whole number."""
+    return number(value, spec.removesuffix("d") + ".0f" if spec.endswith("d") else spec)
+
+
+def _known(present: set[Any], level: Hashable) -> dict[Hashable, str]:
+    """The keys that are the library's in an index level that holds the keys `present`."""
+    known: dict[Hashable, str] = {"(any)": t("Any")}
+    if level in (None, "group", "race", "sex"):
+        known |= _people()
+    integers = {key for key in present if isinstance(key, Integral) and not isinstance(key, bool)}
+    if level == "group" and integers <= {0, 1}:
+        known |= {key: t("Group {name}", name=key) for key in integers}
+    if level in (None, "rate"):
+        for key, label in _names().items():
+            if key not in _COMPANY or _COMPANY[key] & (present - {key}):
+                known[key] = label
+        for key in [*_RATES, "difference", "ratio"]:
+            known[f"{key}_low"] = t("{name}, lower limit", name=known[key])
+            known[f"{key}_high"] = t("{name}, upper limit", name=known[key])
+    return known
+
+
+def _people() -> dict[Hashable, str]:
+    """The groups of the book's data sets."""
+    return {
+        "Black": t("Black"),
+        "White": t("White"),
+        "Hispanic": t("Hispanic"),
+        "Asian": t("Asian"),
+        "Female": t("Women"),
+        "Male": t("Men"),
+    }
 
 
 def _names() -> dict[Hashable, str]:
@@ -19,18 +117,17 @@ def _names() -> dict[Hashable, str]:
         "group": t("Group"),
         "race": t("Race"),
         "sex": t("Sex"),
-        "Black": t("Black"),
-        "White": t("White"),
-        "Hispanic": t("Hispanic"),
-        "Asian": t("Asian"),
-        "Female": t("Women"),
-        "Male": t("Men"),
         "n": t("People"),
         "tp": t("TP"),
         "fp": t("FP"),
         "fn": t("FN"),
         "tn": t("TN"),
+        "selected": t("Selected"),
         "selection_rate": t("Selection rate"),
+        "adverse": t("Adverse decisions"),
+        "adverse_rate": t("Adverse rate"),
+        "spared": t("Spared"),
+        "spared_rate": t("Share spared"),
         "base_rate": t("Base rate"),
         "tpr": t("TPR"),
         "fpr": t("FPR"),
@@ -42,10 +139,12 @@ def _names() -> dict[Hashable, str]:
         "rest": t("Everyone else"),
         "p": t("p-value"),
         "adjusted": t("Adjusted"),
-        "(any)": t("Any"),
         "difference": t("Difference"),
         "ratio": t("Ratio"),
         "impact_ratio": t("Impact ratio"),
+        "below": t("Below four fifths"),
+        "mean_score": t("Mean score"),
+        "threshold": t("Threshold"),
         "independence": t("Independence"),
         "separation": t("Separation"),
         "sufficiency": t("Sufficiency"),

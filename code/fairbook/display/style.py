@@ -1,7 +1,7 @@
 """One look for every figure. Series differ in marker and dash as well as colour, for grey print."""
 
 import io
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import matplotlib
@@ -11,13 +11,17 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import ScalarFormatter
 
 from fairbook import language
+from fairbook.display import names
 
 # Okabe and Ito's palette, which people with the common forms of colour blindness can tell apart.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
 DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.5, 1.2, 1.5))]
+HATCHES = ["////", "....", "xxxx", "||||"]
 INK, GREY, PALE = "#222222", "#6b6b6b", "#e6e6e6"
 WIDTH = 6.4  # inches: a column of text in print, a whole slide once enlarged
+LEGEND_ROOM = 0.9  # inches that a legend may take from the panels before the figure grows
+MAX_COLUMNS = 10  # of a legend: more never fit in that width
 
 # A group keeps its colour from one figure to the next.
 _USUAL: dict[Hashable, int] = {"Black": 0, "White": 1, "Hispanic": 2, "Asian": 3}
@@ -87,20 +91,36 @@ def looks(series: Iterable[Hashable]) -> dict[Hashable, dict[str, Any]]:
     """The colour, marker and dash of each series."""
     keys = list(series)
     places = [_USUAL[key] for key in keys] if set(keys) <= set(_USUAL) else range(len(keys))
-    return {
-        key: {"color": COLOURS[i % 7], "marker": MARKERS[i % 7], "linestyle": DASHES[i % 4]}
+    return {  # when the colours start again, each takes another marker
+        key: {"color": COLOURS[i % 7], "marker": MARKERS[(i + i // 7) % 7], "linestyle": DASHES[i % 4]}
         for key, i in zip(keys, places, strict=True)
     }
 
 
-def legend(drawing: Figure) -> None:
-    """One legend under all the panels, on as few rows as its labels allow."""
-    entries: dict[str, Any] = {}
-    for axes in drawing.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-    for columns in range(len(entries), 0, -1) if len(entries) > 1 else []:
-        box = drawing.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+def hatching(position: int) -> dict[str, Any]:
+    """What tells a bar from the earlier ones of its colour."""
+    if position < len(COLOURS):
+        return {}
+    return {"hatch": HATCHES[(position // len(COLOURS) - 1) % len(HATCHES)], "edgecolor": "white"}
+
+
+def labelled(series: Sequence[Hashable], levels: Sequence[Hashable]) -> dict[Hashable, dict[str, Any]]:
+    """The look and the label of each series, whose keys come from index levels with the names given."""
+    labels = dict(zip(series, names.labels(series, levels), strict=True))
+    return {key: look | {"label": labels[key]} for key, look in looks(series).items()}
+
+
+def legend(drawing: Figure, entries: Iterable[tuple[Any, str]]) -> None:
+    """One legend under all the panels, on as few rows as its labels allow.
+
+    An entry is an artist and its label. Left to itself, matplotlib would skip a label such as "_other".
+    """
+    entries = list(entries)
+    handles, labels = [handle for handle, _ in entries], [label for _, label in entries]
+    for columns in range(min(len(entries), MAX_COLUMNS), 0, -1) if len(entries) > 1 else []:
+        box = drawing.legend(handles, labels, loc="outside lower center", ncols=columns)
         if columns == 1 or box.get_window_extent().width <= drawing.bbox.width:
+            height = box.get_window_extent().height / drawing.dpi
+            drawing.set_figheight(drawing.get_figheight() + max(0, height - LEGEND_ROOM))
             return
         box.remove()

@@ -1,29 +1,53 @@
 """Tables, written as Markdown so that the site, the PDFs and the notebooks each set them natively."""
 
+import html
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from fairbook.display.names import name
-from fairbook.language import number
+from fairbook.display import names
+from fairbook.language import number, t
+
+Formats = str | Mapping[Hashable, str]
 
 
 @dataclass(frozen=True)
 class Table:
-    markdown: str
+    rows: list[list[str]]  # the header first
+    levels: int  # how many columns hold the index
+
+    @property
+    def markdown(self) -> str:
+        rows = [[re.sub(r"[\\`*_~\[\]<>|${}&]", r"\\\g<0>", cell) for cell in row] for row in self.rows]
+        rows.insert(1, [":--"] * self.levels + ["--:"] * (len(rows[0]) - self.levels))
+        return "\n".join("| " + " | ".join(row) + " |" for row in rows)
 
     def _repr_markdown_(self) -> str:
         return self.markdown
+
+    def _repr_html_(self) -> str:
+        """For Jupyter, whose MathJax would read "$5 to $10" as a formula in Markdown, even escaped."""
+
+        def line(row: list[str], tag: str) -> str:
+            sides = ["left"] * self.levels + ["right"] * (len(row) - self.levels)
+            cells = zip(sides, map(html.escape, row), strict=True)
+            return "".join(f'<{tag} style="text-align: {side}">{text}</{tag}>' for side, text in cells)
+
+        head = f"<thead><tr>{line(self.rows[0], 'th')}</tr></thead>"
+        body = "".join(f"<tr>{line(row, 'td')}</tr>" for row in self.rows[1:])
+        return f'<table class="tex2jax_ignore mathjax_ignore">{head}<tbody>{body}</tbody></table>'
 
     def __repr__(self) -> str:
         return self.markdown
 
 
-def table(frame: pd.DataFrame, formats: str | Mapping[Hashable, str] = ".3f") -> Table:
+def table(frame: pd.DataFrame, formats: Formats = ".3f") -> Table:
     """Set a DataFrame as a table. `formats` is a format spec for the floats, or one for each column.
 
     The spec "p" is for p-values, which are never rounded to zero.
@@ -37,24 +61,33 @@ def table(frame: pd.DataFrame, formats: str | Mapping[Hashable, str] = ".3f") ->
     | 1 | \\< 0.001 |
     """
     levels = frame.index.names
-    header = [name(level) if level else "" for level in levels]
-    header += [name(column, frame.columns.name) for column in frame.columns]
-    rows = []
-    for key, *values in frame.itertuples():
-        keys = zip(key if len(levels) > 1 else [key], levels, strict=True)
-        cells = [_cell(value, formats, column) for column, value in zip(frame.columns, values, strict=True)]
-        rows.append([name(*each) for each in keys] + cells)
-    escaped = [[re.sub(r"[\\`*_\[\]<>|${}&]", r"\\\g<0>", cell) for cell in row] for row in [header, *rows]]
-    escaped.insert(1, [":--"] * len(levels) + ["--:"] * len(frame.columns))
-    return Table("\n".join("| " + " | ".join(row).replace("\n", " ") + " |" for row in escaped))
+    header = [names.heading(level) for level in levels] + names.labels(frame.columns, frame.columns.names)
+    columns = [names.labels(frame.index.get_level_values(i), [level]) for i, level in enumerate(levels)]
+    columns += [_cells(frame.iloc[:, i].tolist(), column, formats) for i, column in enumerate(frame.columns)]
+    rows = [header, *zip(*columns, strict=True)]
+    # A cell of a Markdown table is one line.
+    return Table([[" ".join(cell.splitlines()) for cell in row] for row in rows], len(levels))
 
 
-def _cell(value: Any, formats: str | Mapping[Hashable, str], column: Hashable) -> str:
-    if not isinstance(value, Real):
-        return name(value)
-    if isinstance(value, Integral):
-        return number(int(value), ",d")
-    spec = formats if isinstance(formats, str) else formats.get(column, ".3f")
+def _cells(values: list[Any], column: Hashable, formats: Formats) -> list[str]:
+    chosen = None if isinstance(formats, str) else formats.get(column)
+    for_floats = chosen or (formats if isinstance(formats, str) else ".3f")
+    words = list({value for value in values if isinstance(value, str)})
+    labels = dict(zip(words, names.labels(words, [column]), strict=True))
+    cells = []
+    for value in values:
+        if isinstance(value, bool | np.bool_):
+            cells.append(t("Yes") if value else t("No"))
+        elif isinstance(value, Integral):
+            cells.append(_number(int(value), chosen) if chosen else number(int(value), ",d"))
+        elif isinstance(value, Real | Decimal):
+            cells.append(_number(float(value), for_floats))
+        else:
+            cells.append(labels[value] if isinstance(value, str) else names.own(value))
+    return cells
+
+
+def _number(value: float, spec: str) -> str:
     if spec == "p":
-        return f"< {number(0.001, '.3f')}" if float(value) < 0.001 else number(float(value), ".3f")
-    return number(float(value), spec)
+        return f"< {number(0.001, '.3f')}" if value < 0.001 else number(value, ".3f")
+    return names.written(value, spec)
