@@ -69,12 +69,13 @@ def number(value: float, spec: str) -> str:
     return localise(text)
 
 
-def localise(text: str) -> str:
-    """Rewrite a number from English notation, such as "-1,234.5%"."""
-    signs = {".": numbers.get_decimal_symbol(_locale), ",": numbers.get_group_symbol(_locale), "-": "−"}
+def localise(text: str, code: str | None = None) -> str:
+    """Rewrite a number from English notation, such as "-1,234.5%", by default in the current language."""
+    locale = Locale.parse(code) if code else _locale
+    signs = {".": numbers.get_decimal_symbol(locale), ",": numbers.get_group_symbol(locale), "-": "−"}
     digits = text.removesuffix("%").translate(str.maketrans(signs))
     if not text.endswith("%"):
         return digits
-    pattern = _locale.percent_formats[None]
+    pattern = locale.percent_formats[None]
     sign = digits[0] if digits.startswith(("+", "−")) else ""  # it precedes a leading %, as in Turkish
     return sign + pattern.prefix[0] + digits.removeprefix(sign) + pattern.suffix[0]

@@ -38,6 +38,13 @@ def test_figures_and_tables_follow_the_language():
     assert display.lines(frame, x="x").axes[0].xaxis.get_major_formatter()(0.5) == "0,5"
 
 
+def test_a_figure_keeps_the_language_in_which_it_was_made():
+    language.use("fr")
+    drawing = display.lines(pd.DataFrame({"tpr": [0.25, 0.5]}), x="x")
+    language.use("en")
+    assert drawing.axes[0].xaxis.get_major_formatter()(0.5) == "0,5"
+
+
 @pytest.mark.filterwarnings("error")
 def test_chinese_and_dollars_draw_with_no_missing_glyph():
     frame = pd.DataFrame({"校准 $x$ 啰镕": [1, 2], "≥ δ": [2, 1]})

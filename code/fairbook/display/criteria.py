@@ -101,7 +101,7 @@ def roc(curves: pd.DataFrame, points: frames.Panels | None = None) -> style.Figu
     looks = style.labelled(frames.union([by_group, *rules]), curves.index.names[:-1] or [None])
     in_corner = all(key in rule and _in_corner(rule[key]) for rule in rules for key in looks)
     across, up = CORNER if in_corner else ((0, 1), (0, 1))
-    drawing, row = style.canvas(names.labels(titled), 2.8, sharex=True, sharey=True)
+    drawing, row = style.canvas(names.labels(titled), 2.8 if in_corner else 3.8, sharex=True, sharey=True)
     traced, marked = {}, {}
     for axes, rule in zip(row, rules, strict=True):
         for key, look in looks.items():

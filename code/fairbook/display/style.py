@@ -67,10 +67,11 @@ class _Ticks(ScalarFormatter):
     def __init__(self, percent: bool) -> None:
         super().__init__(useOffset=False)
         self.percent = percent
+        self.code = language.current()  # ticks are written late, but in the language of the other labels
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         value = round(100 * x if self.percent else x, 10) + 0.0
-        return language.localise(f"{value:,.10g}" + "%" * self.percent)
+        return language.localise(f"{value:,.10g}" + "%" * self.percent, self.code)
 
 
 def ticks(axis: Axis, *, percent: bool) -> None:
