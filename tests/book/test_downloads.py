@@ -157,7 +157,10 @@ UNPRINTED = {"impact_ratios", "apparent_direct"}
 def test_every_printed_answer_passes_its_check_and_a_wrong_one_fails(project, site, code, chapter):
     language.use(code)
     for name, notebook in notebooks(project, site, code, chapter).items():
-        page, run = project.pages[name], Edition(project, code).run(name)
+        page = project.pages[name]
+        if not any(cell.answers for cell in page.cells):
+            continue
+        run = Edition(project, code).run(name)
         solved = [(cell, answers) for cell, answers in zip(page.cells, run.answers, strict=True) if answers]
         checks = [cell.source for cell in notebook.cells if cell.source.startswith('check("')]
         soup = BeautifulSoup((site / code / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
@@ -165,16 +168,17 @@ def test_every_printed_answer_passes_its_check_and_a_wrong_one_fails(project, si
         for (cell, answers), check_cell, solution in zip(solved, checks, solutions, strict=True):
             printed, typed = list(printed_in_solution(page, cell, run)), {}
             for answer, values in answers.items():
-                typed[answer] = []
+                entries = []
                 for value in np.ravel(values):
                     found = [(text, scale) for exact, text, scale in printed if math.isclose(exact, value)]
                     assert found or answer in UNPRINTED, f"{name} does not print {answer}"
                     assert all(text in solution.text.replace("{,}", ",") for text, _ in found)
-                    typed[answer].append(retyped(found[0][0], code) / found[0][1] if found else value)
+                    entries.append(retyped(found[0][0], code) / found[0][1] if found else value)
+                typed[answer] = np.reshape(entries, np.shape(values))
             said = verdict(check_cell, typed)
             assert said.count("✓") == len(answers), said
             for factor in (1.23, -1, 100):
-                wrong = {answer: factor * np.ravel(values) for answer, values in answers.items()}
+                wrong = {answer: factor * np.array(values) for answer, values in answers.items()}
                 assert verdict(check_cell, wrong).count("✗") == len(answers), (name, wrong)
 
 
