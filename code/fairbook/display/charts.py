@@ -1,6 +1,7 @@
 """Lines, points, bars and intervals. Each takes one table, or a mapping from panel title to table."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -78,7 +79,7 @@ def _levels(key: Any, count: int) -> tuple:
 
 
 def _are_categories(keys: Sequence[Hashable]) -> bool:
-    return any(isinstance(key, bool) or not isinstance(key, Real | pd.Timestamp) for key in keys)
+    return any(isinstance(key, bool) or not isinstance(key, Real | Decimal | pd.Timestamp) for key in keys)
 
 
 def points(

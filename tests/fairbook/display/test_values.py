@@ -1,5 +1,7 @@
 """Each value is drawn beside its own label, and inside the axes."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,6 +72,11 @@ def test_lines_over_categories():
         ticks = [tick.get_text() for tick in drawing.axes[panel].get_xticklabels()]
         read = {(ticks[int(x)], key): y for key, points in traces(drawing, panel).items() for x, y in points}
         assert read == frame.stack().to_dict()
+
+
+def test_lines_over_decimals_keep_their_spacing():
+    frame = pd.DataFrame({"u": [1, 2]}, [Decimal("0.5"), Decimal(10)])
+    assert display.lines(frame, x="").axes[0].lines[0].get_xydata().tolist() == [[0.5, 1], [10, 2]]
 
 
 def test_lines_over_dates_show_dates():
