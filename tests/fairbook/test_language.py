@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from fairbook import display, language
-from fairbook.exercises import check
 
 
 @pytest.mark.parametrize(
@@ -14,6 +13,9 @@ from fairbook.exercises import check
         ("fr", -1234.5, ",.1f", "−1\u202f234,5"),
         ("de", 1234.5, ",.1f", "1.234,5"),
         ("tr", 0.5, ".0%", "%50"),
+        ("tr", -0.5, ".0%", "−%50"),
+        ("tr", 0.5, "+.0%", "+%50"),
+        ("fr", float("nan"), ".0%", "—"),
         ("en", -0.0004, "+.1%", "0.0%"),
         ("en", 7214.0, ",d", "7,214"),
     ],
@@ -36,6 +38,13 @@ def test_figures_and_tables_follow_the_language():
     assert display.lines(frame, x="x").axes[0].xaxis.get_major_formatter()(0.5) == "0,5"
 
 
+def test_a_figure_keeps_the_language_in_which_it_was_made():
+    language.use("fr")
+    drawing = display.lines(pd.DataFrame({"tpr": [0.25, 0.5]}), x="x")
+    language.use("en")
+    assert drawing.axes[0].xaxis.get_major_formatter()(0.5) == "0,5"
+
+
 @pytest.mark.filterwarnings("error")
 def test_chinese_and_dollars_draw_with_no_missing_glyph():
     frame = pd.DataFrame({"校准 $x$ 啰镕": [1, 2], "≥ δ": [2, 1]})
@@ -52,17 +61,20 @@ def test_unknown_language():
 
 
 @pytest.mark.parametrize(
-    ("answer", "verdict"),
-    [
-        (0.2501, "is right"),
-        (0.26, "not right"),
-        (..., "no answer"),
-        ([0.25, 0.25], "wrong form"),
-        ("a", "wrong form"),
-    ],
+    ("code", "text"),
+    [("en", "−1,234.5%"), ("fr", "−1\u202f234,5\u00a0%"), ("de", "−1.234,5\u00a0%"), ("tr", "−%1.234,5")],
 )
-def test_checking_an_exercise(capsys, answer, verdict):
-    check("eyJnYXAiOiAwLjI1fQ==", gap=answer)
-    printed = capsys.readouterr().out
-    assert verdict in printed
-    assert "0.25" not in printed
+def test_a_typed_number_is_rewritten(code, text):
+    language.activate(code, {})
+    assert language.localise("-1,234.5%") == text
+
+
+@pytest.mark.parametrize("value", [2.5, float("inf")])
+def test_only_a_whole_number_is_written_as_one(value):
+    with pytest.raises(ValueError, match="whole numbers"):
+        language.number(value, ",d")
+
+
+def test_a_notebook_runs_when_its_page_has_no_catalogue_yet():
+    language.use("fr", "new/page")
+    assert language.t("Group") == "Groupe"
