@@ -64,7 +64,7 @@ def build(order: Order) -> None:
         for edition in editions:
             publish.edition(edition, order.draft(edition.code) / "site", order.out, whole=whole)
         publish.chooser([Edition(project, code) for code in order.offered], order.out)
-        editions[0].runner.prune()
+        editions[0].runner.store.prune()
     print(f"Built in {time.monotonic() - started:.0f} s: {order.out / 'index.html'}")
 
 

@@ -35,8 +35,11 @@ def write(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old content or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    draft.write_bytes(content.encode() if isinstance(content, str) else content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def under(*folders: Path) -> list[Path]:
@@ -47,6 +50,11 @@ def under(*folders: Path) -> list[Path]:
             children[:] = [name for name in children if not name.startswith((".", "__pycache__"))]
             found += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(set(found))
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
 def digest(*parts: object) -> str:

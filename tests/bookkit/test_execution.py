@@ -1,3 +1,5 @@
+import os
+import py_compile
 import shutil
 import subprocess
 import sys
@@ -39,6 +41,8 @@ def test_a_number_sees_the_cells_above_it(book):
         (cell("x = 0.5") + "{num}`x:d`", r"index\.md:9: .*format code"),
         (cell("x = []") + cell("x.append(1)", "expensive"), r"index\.md:11: .*changed `x` in place"),
         (cell("print(1)", "expensive"), "cannot print"),
+        (cell("import numpy") + cell("x = numpy.log(0)", "expensive"), r"index\.md:11: a warning stops"),
+        (cell("import warnings\nwarnings.warn('old', DeprecationWarning)"), r":6: a warning(.|\n)*old"),
     ],
 )
 def test_a_failure_names_its_line_and_is_not_cached(book, text, message):
@@ -88,7 +92,7 @@ def test_the_librarys_helpers_and_data_reach_the_published_number(book, monkeypa
     shutil.copytree(
         Path(fairbook.__file__).parent, library, ignore=shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
     )
-    monkeypatch.setenv("PYTHONPATH", str(library.parent))
+    monkeypatch.setenv("PYTHONPATH", str(library.parent), prepend=os.pathsep)
     audit = "x = audit(datasets.berkeley(), group='sex', decision='admitted', weight='count').by_group"
     book.page(
         cell("from fairbook import audit, datasets") + cell(audit, "expensive") + "{num}`x.selected.Male:d`"
@@ -104,3 +108,95 @@ def test_the_librarys_helpers_and_data_reach_the_published_number(book, monkeypa
     assert published() == 1199
     book.replace("code/fairbook/roles.py", "    return counts\n", "    return 2 * counts\n")
     assert published() == 2398
+
+
+def test_a_deprecation_between_installed_packages_stops_nothing(book):
+    warn = "warnings.warn_explicit('old', DeprecationWarning, numpy.__file__, 1)"
+    book.page(cell(f"import numpy, warnings\n{warn}\nx = 1") + "{num}`x:d`")
+    assert values(book) == [1]
+
+
+# An expression that gives 1, and a file whose new text makes it give 2.
+READS = [
+    ("int((outside / 'rate.txt').read_text())", "../outside/rate.txt", "2"),
+    ("len(list(outside.glob('many/*')))", "../outside/many/b.csv", ""),
+    ("1 + (outside / 'absent.txt').exists()", "../outside/absent.txt", ""),
+    ("__import__('rates').rate", "../outside/rates.py", "rate = 1 + 1"),
+    ("1 + bool(importlib.util.find_spec('optional'))", "../outside/optional.py", ""),
+    ("int(subprocess.check_output(['cat', outside / 'cat.txt']))", "../outside/cat.txt", "2"),
+    ("int(Path('notes.md').read_text())", "book/one/notes.md", "2"),
+]
+
+
+def test_a_page_and_its_expensive_cell_follow_all_that_they_read(book):
+    for name in ["../outside/rate.txt", "../outside/cat.txt", "../outside/many/a.csv", "book/one/notes.md"]:
+        book.write(name, "1")
+    book.write("../outside/rates.py", "rate = 1")
+    py_compile.compile(book.root / "../outside/rates.py")  # then `import` does not open the source
+    setup = "import importlib.util, subprocess, sys\nfrom pathlib import Path\n"
+    setup += "outside = Path('../../../outside')\nsys.path.append(str(outside))"
+    total = " + ".join(expression for expression, _, _ in READS)
+    book.page(cell(setup) + cell(f"x = {total}", "expensive") + "{num}`x:d`")
+    assert values(book) == values(book, "fr") == [len(READS)]  # French takes the stored result
+
+    def known():
+        return [Runner(book.project).result_file(book.parsed, code, {}).exists() for code in ("en", "fr")]
+
+    for _, name, text in READS:
+        path = book.root / name
+        before = path.read_text() if path.exists() else None
+        path.write_text(text)
+        assert known() == [False, False], name
+        path.unlink() if before is None else path.write_text(before)
+        assert known() == [True, True], name
+    for _, name, text in READS:
+        book.write(name, text)
+    assert values(book) == [2 * len(READS)]
+
+
+def test_a_file_saved_while_a_page_runs_is_read_at_the_next_build(book):
+    book.write("rate.txt", "1")
+    book.page(
+        cell("x = int(open('../../rate.txt').read())\nopen('../../rate.txt', 'w').write('2')") + "{num}`x:d`"
+    )
+    runner = Runner(book.project)
+    assert [runner.run(book.parsed, "en", {}).values for _ in range(2)] == [{"1:x": 1}] * 2
+    assert values(book) == [2]
+
+
+def test_a_pages_own_files_and_its_neighbours_prose_rerun_nothing(book):
+    book.page(
+        cell("""import tempfile, time, pathlib, matplotlib.figure
+with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as file:
+    pathlib.Path(folder, "a").write_text(open(file.name).read())
+now = time.time()""")
+        + cell("later = now", "expensive")
+        + "{num}`later:.1f`"
+    )
+    first = values(book)
+    book.write("book/one/other.md", "# Other")
+    assert values(book) == first
+
+
+def test_a_damaged_cache_is_made_again(book):
+    book.page(cell("x = 12345", "expensive") + "{num}`x:d`")
+    assert values(book) == [12345]
+    for damage in (lambda content: content[:-5], lambda content: content.replace(b"12345", b"54321")):
+        for path in book.root.glob("_build/cache/*"):
+            path.write_bytes(damage(path.read_bytes()))
+        assert values(book) == [12345]
+
+
+@pytest.mark.parametrize(
+    ("before", "expression", "expected"),
+    [
+        ("", "t('rate')", ["rate", "taux"]),
+        ("", "number(0.5, '.1f')", ["0.5", "0,5"]),
+        ("label = t('rate')\ndef named(): return label.upper()", "named()", ["RATE", "TAUX"]),
+    ],
+)
+def test_an_expensive_cell_gives_each_language_its_own_words(book, before, expression, expected):
+    imports = "from fairbook.language import number, t\n"
+    book.page(cell(imports + before) + cell(f"x = {expression}", "expensive") + cell("print(x)"))
+    runs = [Runner(book.project).run(book.parsed, *each) for each in [("en", {}), ("fr", {"rate": "taux"})]]
+    assert [run.outputs[2][0]["text/plain"] for run in runs] == expected

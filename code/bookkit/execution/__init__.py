@@ -5,26 +5,27 @@ import json
 import os
 import subprocess
 import sys
-import time
+import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from bookkit import files, numbers
+from bookkit.execution import reads
+from bookkit.execution.store import Entry, Store
 from bookkit.files import BookError
 from bookkit.project import Project
 from bookkit.source import Page
 from fairbook import language
 
-KEEP_DAYS = 14
-KERNEL = Path(__file__).with_name("kernel.py")
 # One thread and one hash seed, so that results do not depend on the machine.
 ENVIRONMENT = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     "PYTHONHASHSEED": "0",
     "PYTHONOPTIMIZE": "",  # the pages' assertions must run
+    "PYTHONWARNINGS": "",  # and their warnings must be seen
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
 }
@@ -39,11 +40,14 @@ class Run:
 
 @dataclass(frozen=True)
 class Runner:
+    """It gives one result for a page as long as it lives, so that a build agrees with itself."""
+
     project: Project
+    _entries: dict[str, Entry] = field(default_factory=dict, compare=False, repr=False)
 
     @property
-    def cache(self) -> Path:
-        return self.project.work / "cache"
+    def store(self) -> Store:
+        return Store(self.project.work / "cache", self.project.root)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -54,51 +58,66 @@ class Runner:
             path for path in files.under(self.project.root / "book") if path.suffix not in (".md", ".bib")
         ]
         versions = sorted({f"{each.name} {each.version}" for each in importlib.metadata.distributions()})
-        return files.digest(KERNEL, *library, *beside, versions, sys.version)
+        return files.digest(*files.under(Path(__file__).parent), *library, *beside, versions, sys.version)
+
+    @property
+    def inputs(self) -> set[Path]:
+        """The files and folders at which the pages looked."""
+        found = {read for entry in self._entries.values() for read in entry.reads}
+        return {reads.path_of(read, self.project.root) for read in found}
 
     def result_file(self, page: Page, code: str, labels: Mapping[str, str]) -> Path:
-        cells = [(cell.source, "expensive" in cell.tags, cell.answers) for cell in page.cells]
-        wanted = sorted({num.key for num in numbers.computed(page)})
-        key = files.digest(
-            self.fingerprint, page.path.parent.name, cells, wanted, code, sorted(labels.items())
-        )
-        return self.cache / f"{key}.json"
+        """Its name changes with anything that could change the results. It exists if they are known."""
+        key = self._key(page, code, labels)
+        return entry.path if (entry := self._known(key)) else self.store.folder / key
 
     def run(self, page: Page, code: str, labels: Mapping[str, str]) -> Run:
         """The page's results in one language, from the cache if they are there. A failure is never kept."""
         if not page.cells and not numbers.computed(page):
             return Run([], [], {})
-        result = self.result_file(page, code, labels)
-        if not result.exists():
-            self._execute(page, code, labels, result)
-        result.touch()
-        return Run(**json.loads(result.read_bytes()))
+        key = self._key(page, code, labels)
+        if not self._known(key):
+            results, read = self._execute(page, code, labels)
+            self._entries[key] = self.store.put(key, json.dumps(results).encode(), read)
+        return Run(**json.loads(self._entries[key].content))
 
-    def _execute(self, page: Page, code: str, labels: Mapping[str, str], result: Path) -> None:
-        cells, history = [], files.digest(self.fingerprint, page.path.parent.name)
+    def _known(self, key: str) -> Entry | None:
+        if key not in self._entries and (entry := self.store.get(key)):
+            self._entries[key] = entry
+        return self._entries.get(key)
+
+    def _setting(self, page: Page) -> str:
+        return files.digest(self.fingerprint, os.path.relpath(page.path.parent, self.project.root))
+
+    def _key(self, page: Page, code: str, labels: Mapping[str, str]) -> str:
+        cells = [(cell.source, "expensive" in cell.tags, cell.answers) for cell in page.cells]
+        wanted = sorted({num.key for num in numbers.computed(page)})
+        return files.digest(self._setting(page), cells, wanted, code, sorted(labels.items()))
+
+    def _execute(self, page: Page, code: str, labels: Mapping[str, str]) -> tuple[Any, reads.Reads]:
+        cells, history = [], self._setting(page)
         for cell in page.cells:
             history = files.digest(history, cell.source)
-            store = str(self.cache / f"{history}.pickle") if "expensive" in cell.tags else None
-            cells.append({"source": cell.source, "line": cell.line, "answers": cell.answers, "store": store})
+            key = history if "expensive" in cell.tags else None
+            cells.append({"source": cell.source, "line": cell.line, "answers": cell.answers, "history": key})
         nums = [{"key": num.key, **vars(num)} for num in numbers.computed(page)]
         job = {"path": str(page.path), "language": code, "labels": dict(labels), "cells": cells, "nums": nums}
-        self.cache.mkdir(parents=True, exist_ok=True)
-        process = subprocess.run(
-            [sys.executable, "-B", "-m", "bookkit.execution.kernel", str(result)],
-            input=json.dumps(job),
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            cwd=page.path.parent,
-            env=os.environ | ENVIRONMENT,
-        )
-        if process.returncode or not result.exists():
-            line, _, message = process.stderr.rpartition("\f")[2].strip().partition(" ")
-            if not line.isdigit():
-                line, message = "1", f"Python stopped with status {process.returncode}.\n{process.stderr}"
-            raise BookError(files.fault(page.path, int(line), message))
-
-    def prune(self) -> None:
-        for path in self.cache.glob("*"):
-            if path.stat().st_mtime < time.time() - KEEP_DAYS * 86_400:
-                path.unlink()
+        job |= {"root": str(self.project.root), "cache": str(self.store.folder)}
+        self.store.folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            result = Path(folder, "result.json")
+            process = subprocess.run(
+                [sys.executable, "-B", "-m", "bookkit.execution.kernel", str(result)],
+                input=json.dumps(job),
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                cwd=page.path.parent,
+                env=os.environ | ENVIRONMENT,
+            )
+            if result.exists() and not process.returncode:
+                return json.loads(result.read_bytes())
+        line, _, message = process.stderr.rpartition("\f")[2].strip().partition(" ")
+        if not line.isdigit():
+            line, message = "1", f"Python stopped with status {process.returncode}.\n{process.stderr}"
+        raise BookError(files.fault(page.path, int(line), message))

@@ -10,34 +10,28 @@ import json
 import logging
 import math
 import numbers
-import pickle
-import random
 import sys
 import traceback
 import types
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
-from joblib.hashing import NumpyHasher
 
 from bookkit import files
+from bookkit.execution import reads
+from bookkit.execution.expensive import Expensive, Refusal
+from bookkit.execution.store import Store
 from fairbook import language
 
-CODE = (types.ModuleType, types.FunctionType, type)
+PRESS, LIBRARY = Path(files.__file__).parent, Path(language.__file__).parent
+DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning)
 
 
-class Refusal(Exception):
-    """The page did something that the press does not allow."""
-
-
-class _State(NumpyHasher):
-    """Hashes an object's data. Functions inside it, which may not be picklable, count by their identity."""
-
-    def save(self, value: object) -> None:
-        super().save(id(value) if isinstance(value, types.FunctionType) else value)
+class Stop(SystemExit):
+    """Ends the process with the place and cause of a failure."""
 
 
 class Kernel:
@@ -46,13 +40,16 @@ class Kernel:
         self.page = types.ModuleType("page")
         sys.modules["page"] = self.page
         self.names = vars(self.page)
+        store = Store(Path(job["cache"]), Path(job["root"]))
+        self.reads = reads.Watch(store.root, ignored=[store.folder, PRESS]).reads
+        self.expensive = Expensive(store, self.names, self.reads, job["language"], job["labels"])
 
     def run(self) -> dict[str, Any]:
         language.activate(self.job["language"], self.job["labels"])
         outputs, answers, values = [], [], self.evaluate(0)
         for done, cell in enumerate(self.job["cells"], start=1):
             with self.watch(cell["line"]) as printed:
-                shown = _representation((self.expensive if cell["store"] else self.execute)(cell))
+                shown = _representation((self.stored if cell["history"] else self.execute)(cell))
                 answers.append(
                     {name: np.asarray(self.names[name], float).tolist() for name in cell["answers"]}
                 )
@@ -68,14 +65,16 @@ class Kernel:
         try:
             with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(complaints):
                 yield printed
+        except Stop:
+            raise
         except BaseException as error:
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == self.job["path"]]
             cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
             if frames and not prefix:
                 line, cause = frames[-1].lineno or line, f"{cause}\n    {frames[-1].line}"
-            sys.exit(f"\f{line} {prefix}{cause}")
+            raise Stop(f"\f{line} {prefix}{cause}") from None
         if complaints.getvalue():
-            sys.exit(f"\f{line} {prefix}a warning stops the build:\n{complaints.getvalue()}")
+            raise Stop(f"\f{line} {prefix}a warning stops the build:\n{complaints.getvalue()}")
 
     def execute(self, cell: dict[str, Any]) -> Any:
         """Run a cell as Jupyter does, and give the value of its last line if that is an expression."""
@@ -88,43 +87,14 @@ class Kernel:
             return eval(compile(ast.Expression(last.value), self.job["path"], "eval"), self.names)
         return None
 
-    def expensive(self, cell: dict[str, Any]) -> None:
-        """Bind the cell's names from its store. A first run fills the store, then reads it too."""
-        store = Path(cell["store"])
-        with FileLock(store.with_suffix(".lock")):
-            if not store.exists():
-                files.write(store, pickle.dumps(self.compute(cell)))
-            store.touch()
-        bound, python_state, numpy_state = pickle.loads(store.read_bytes())
-        self.names.update(bound)
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+    def stored(self, cell: dict[str, Any]) -> None:
+        def run() -> None:
+            with self.watch(cell["line"]) as printed:  # a warning stops it before it is stored
+                shown = self.execute(cell)
+            if shown is not None or printed.getvalue():
+                raise Refusal("An expensive cell cannot print or show. Show its results in the next cell.")
 
-    def compute(self, cell: dict[str, Any]) -> tuple[dict[str, Any], Any, Any]:
-        before = dict(self.names)
-        data = {
-            name: value for name, value in before.items() if name[:2] != "__" and not isinstance(value, CODE)
-        }
-        hashes = {name: _State().hash(value) for name, value in data.items()}
-        language.activate("en", {})
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            shown = self.execute(cell)
-        if shown is not None or printed.getvalue():
-            raise Refusal("An expensive cell cannot print or show. Show its results in the next cell.")
-        language.activate(self.job["language"], self.job["labels"])
-        if changed := [name for name, value in data.items() if _State().hash(value) != hashes[name]]:
-            raise Refusal(
-                f"An expensive cell changed `{changed[0]}` in place, which a cached run would not. "
-                "Create or copy it inside the cell."
-            )
-        bound = {
-            k: v for k, v in self.names.items() if k[:2] != "__" and (k not in before or before[k] is not v)
-        }
-        if code := [name for name, value in bound.items() if isinstance(value, CODE)]:
-            raise Refusal(
-                f"Import or define `{code[0]}` in an earlier cell: an expensive cell keeps data only."
-            )
-        return bound, random.getstate(), np.random.get_state()
+        self.expensive.bind(cell, run)
 
     def evaluate(self, cells_above: int) -> dict[str, float]:
         values = {}
@@ -154,10 +124,26 @@ def _representation(value: Any) -> dict[str, Any] | None:
     return {"text/plain": repr(value)}
 
 
+def _show_deprecations() -> None:
+    """Python hides them. Those that one package addresses to another stay hidden: no author can mend them."""
+    show = warnings.showwarning
+
+    def if_ours(message: Any, category: type[Warning], filename: str, *rest: Any, **options: Any) -> None:
+        theirs = filename.startswith("<frozen") or reads.within(filename, [*reads.INSTALLED, str(LIBRARY)])
+        if not (theirs and issubclass(category, DEPRECATIONS)):
+            show(message, category, filename, *rest, **options)
+
+    warnings.showwarning = if_ours  # type: ignore[assignment]
+    for category in DEPRECATIONS:
+        warnings.simplefilter("default", category)
+
+
 def main() -> None:
     # On a new machine matplotlib reports on its font cache, which is no fault of the page.
     logging.getLogger("matplotlib.font_manager").addFilter(lambda note: "font cache" not in note.getMessage())
-    files.write(Path(sys.argv[1]), json.dumps(Kernel(json.load(sys.stdin)).run()))
+    _show_deprecations()
+    kernel = Kernel(json.load(sys.stdin))
+    files.write(Path(sys.argv[1]), json.dumps([kernel.run(), kernel.reads]))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,164 @@
+"""Note what a process learns from the disk, so that its work can be kept for as long as that holds.
+
+Python's audit hooks report each file that is opened and each folder that is listed.
+"""
+
+import functools
+import importlib.util
+import inspect
+import os
+import site
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable, Iterator
+from importlib.machinery import all_suffixes
+from pathlib import Path
+from typing import Any
+
+from bookkit import files
+
+# What was found, under a way of looking and a path, such as "content book/one/rates.csv".
+Reads = dict[str, str]
+
+INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+DEVICES = ["/dev", "/proc", "/sys"]
+# These search the machine for fonts and the project for pages, whatever the work is.
+SEARCHES = {("matplotlib.font_manager", "<module>"), ("sphinx.util.matching", "get_matching_files")}
+
+
+def within(path: str, folders: list[str]) -> bool:
+    return (os.path.normpath(path) + os.sep).startswith(tuple(folder + os.sep for folder in folders))
+
+
+def _kind(path: Path) -> str:
+    return "file" if path.is_file() else "folder" if path.is_dir() else "other"
+
+
+def _content(path: Path) -> str:
+    return files.checksum(path) if path.is_file() else _kind(path)
+
+
+def _listing(path: Path) -> str:
+    return files.digest(sorted(each.name for each in path.iterdir() if each.name != "__pycache__"))
+
+
+def _modules(path: Path) -> str:
+    """What `import` sees in a folder. A new page or an editor's backup changes nothing there."""
+    suffixes = tuple(all_suffixes())
+    found = (each for each in path.iterdir() if each.name.endswith(suffixes) or each.is_dir())
+    return files.digest(sorted(each.name for each in found if not each.name.startswith((".", "__pycache__"))))
+
+
+WAYS = {"kind": _kind, "content": _content, "listing": _listing, "modules": _modules}
+
+
+def path_of(read: str, root: Path) -> Path:
+    return root / read.partition(" ")[2]
+
+
+def look(read: str, root: Path) -> str:
+    """What the same read would find now."""
+    try:
+        return WAYS[read.partition(" ")[0]](path_of(read, root))
+    except (OSError, ValueError) as error:
+        return type(error).__name__
+
+
+def _callers() -> Iterator[tuple[str, str]]:
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        if (module := frame.f_globals.get("__name__") or "") != __name__:
+            yield module, frame.f_code.co_name
+
+
+class Watch:
+    """Fills `reads` from now until the process ends. Installed packages count by their versions instead."""
+
+    def __init__(self, root: Path, ignored: list[Path]) -> None:
+        self.reads: Reads = {}
+        self._root = root.resolve()
+        self._ignored = [*INSTALLED, *DEVICES, *map(str, ignored)]
+        self._made: set[str] = set()  # the process's own files, which tell it nothing new
+        self._thread = threading.local()
+        for module in list(sys.modules.values()):
+            self._hear("open", (vars(module).get("__file__"), "r", os.O_RDONLY))
+        sys.addaudithook(self._hear)
+        os.stat, os.access = self._audited(os.stat), self._audited(os.access)
+
+    def _audited(self, function: Callable[..., Any]) -> Any:
+        """Python has no event for asking whether a file exists."""
+
+        @functools.wraps(function)
+        def audited(path: Any, *arguments: Any, **options: Any) -> Any:
+            self._hear("stat", (path,))
+            return function(path, *arguments, **options)
+
+        for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+            if function in able:
+                able.add(audited)
+        return audited
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _EVENTS and not getattr(self._thread, "busy", False):
+            self._thread.busy = True  # looking at a file raises events too
+            try:
+                _EVENTS[event](self, *arguments)
+            finally:
+                self._thread.busy = False
+
+    def _name(self, path: Any) -> str | None:
+        """Relative to the project if it can be, so that a copy of the project looks at its own files."""
+        if not isinstance(path, str | bytes | os.PathLike):
+            return None
+        whole = Path(os.fsdecode(path)).absolute()
+        if within(str(whole), self._ignored):
+            return None
+        return str(whole.relative_to(self._root) if whole.is_relative_to(self._root) else whole)
+
+    def _note(self, way: str, path: Any) -> None:
+        name = self._name(path)
+        if name is None or name in self._made or (read := f"{way} {name}") in self.reads:
+            return
+        if SEARCHES.isdisjoint(_callers()):
+            self.reads[read] = look(read, self._root)
+
+    def _make(self, path: Any) -> None:
+        if name := self._name(path):
+            self._made.add(name)
+
+    def _open(self, path: Any, mode: str | None, flags: int) -> None:
+        if flags & (os.O_TRUNC | os.O_EXCL):
+            self._make(path)
+        elif isinstance(path, str) and path.endswith(".pyc") and Path(path).parent.name == "__pycache__":
+            self._note("content", importlib.util.source_from_cache(path))
+        elif not flags & os.O_WRONLY:
+            self._note("content", path)
+
+    def _list(self, path: Any) -> None:
+        importing = next(_callers())[0].lstrip("_").startswith(("importlib", "frozen_importlib"))
+        self._note("modules" if importing else "listing", "." if path is None else path)
+
+    def _mkdir(self, path: Any, *_: Any) -> None:
+        self.reads.pop(f"kind {self._name(path)}", None)  # the folder is there either way
+
+    def _start(self, program: Any, arguments: Any, folder: Any, *_: Any) -> None:
+        """Another program cannot be watched, so it is taken to read the files that its command names."""
+        command = arguments if isinstance(arguments, list | tuple) else [arguments]
+        for argument in map(os.fsdecode, command):
+            for word in {argument, *argument.split()}:
+                if look(f"kind {word}", place := Path(os.fsdecode(folder or "."))) == "file":
+                    self._note("content", place / word)
+
+
+_EVENTS: dict[str, Callable[..., None]] = {
+    "open": Watch._open,
+    "sqlite3.connect": lambda watch, path: watch._note("content", path),
+    "stat": lambda watch, path: watch._note("kind", path),
+    "os.listdir": Watch._list,
+    "os.scandir": Watch._list,
+    "os.mkdir": Watch._mkdir,
+    "tempfile.mkdtemp": lambda watch, path: watch._ignored.append(os.fsdecode(path)),
+    "subprocess.Popen": Watch._start,
+    "os.system": lambda watch, command: watch._start(None, command, None),
+}

@@ -1,0 +1,59 @@
+"""Keep a result under a key and what was read to make it. A damaged entry counts as no entry."""
+
+import hashlib
+import json
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from bookkit import files
+from bookkit.execution.reads import Reads, look
+
+KEEP_DAYS = 14
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    content: bytes
+    reads: Reads
+
+
+@dataclass(frozen=True)
+class Store:
+    """The file `<key>.reads` says where the last run looked. What is there now gives the entry's name."""
+
+    folder: Path
+    root: Path  # of the project
+
+    def get(self, key: str) -> Entry | None:
+        if (listed := _unseal(self.folder / f"{key}.reads")) is None:
+            return None
+        reads = {read: look(read, self.root) for read in json.loads(listed)}
+        content = _unseal(path := self._path(key, reads))
+        return None if content is None else Entry(path, content, reads)
+
+    def put(self, key: str, content: bytes, reads: Reads) -> Entry:
+        _seal(path := self._path(key, reads), content)
+        _seal(self.folder / f"{key}.reads", json.dumps(list(reads)).encode())
+        return Entry(path, content, reads)
+
+    def prune(self) -> None:
+        for path in self.folder.glob("*"):
+            if path.is_file() and path.stat().st_mtime < time.time() - KEEP_DAYS * 86_400:
+                path.unlink()
+
+    def _path(self, key: str, reads: Reads) -> Path:
+        return self.folder / files.digest(key, sorted(reads.items()))
+
+
+def _seal(path: Path, content: bytes) -> None:
+    files.write(path, hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
+
+
+def _unseal(path: Path) -> bytes | None:
+    if not path.is_file():
+        return None
+    checksum, _, content = path.read_bytes().partition(b"\n")
+    path.touch()  # so that it is not pruned
+    return content if checksum == hashlib.sha256(content).hexdigest().encode() else None
