@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bookkit import files, serve
-from bookkit.build import PRODUCTS, Order, build
+from bookkit.build import build
 from bookkit.files import BookError
+from bookkit.order import PRODUCTS, Order
 from bookkit.project import ENGLISH, Project
 from bookkit.translation import commands
 

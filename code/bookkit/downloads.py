@@ -3,6 +3,15 @@
 from bookkit.project import Chapter
 from bookkit.source import Page
 
+ORIGINALS = "_original"  # the folder of the English that the translations show on request
+
+
+def product(address: str) -> str:
+    """The choice of `--only` that makes the file."""
+    if address.startswith("downloads/") and address.endswith(".pdf"):
+        return "slides" if address.startswith("downloads/slides/") else "pdf"
+    return "html"
+
 
 def book(*, solutions: bool) -> str:
     return "downloads/book-solutions.pdf" if solutions else "downloads/book.pdf"

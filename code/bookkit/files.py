@@ -52,9 +52,8 @@ def under(*folders: Path) -> list[Path]:
     return sorted(set(found))
 
 
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
 
 
 def digest(*parts: object) -> str:

@@ -10,8 +10,11 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
+import yaml
 from bs4 import BeautifulSoup
+
+from bookkit import files
+from fairbook import language
 
 CHAPTER = """
 ```{code-cell} python
@@ -83,22 +86,58 @@ def test_plain_jupyter_book_follows_the_data_and_keeps_failing(book):
     assert [book.command("build", ".", program="jupyter-book").returncode for _ in range(2)] == [1, 1]
 
 
-def test_one_chapter_keeps_its_number_and_spares_the_others(book):
-    book.page(CHAPTER)
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files.under(folder)}
+
+
+def index(book):
+    return json.loads(book.built("searchindex.js").read_text().removeprefix("Search.setIndex(")[:-1])
+
+
+def test_a_partial_build_spares_the_rest_and_a_damaged_draft_is_made_again(book):
+    book.page(CHAPTER.replace("rate = 0.448", "rate = 0.448\nprint('zeb' + 'ra')"))
     book.write("book/two/index.md", "# Two\n\nAfter {numref}`claim`.\n")
-    assert book.command("build", "--only", "html").returncode == 0
+    assert book.command("build").stderr == ""
+    whole, searched = contents(book.built("")), index(book)
+    assert "zebra" in searched["terms"]
+
+    (book.root / "_build/draft/en/site/downloads/book.pdf").unlink()
+    assert book.command("build").stderr == ""
+    assert contents(book.built("")) == whole
+    assert "ready" not in book.command("build").stdout
+
     book.page(CHAPTER.replace("0.448", "1 / 0"))
     assert book.command("build", "--chapter", "two", "--only", "pdf").stderr == ""
     assert article(book, chapter="two").h1.text.startswith("2. Two")
-    assert "44.8%" in article(book).text
+    assert index(book) == searched
+    after = contents(book.built(""))
+    assert [name for name in whole if after[name] != whole[name]] in ([], ["searchindex.js"])
+
+
+def test_one_chapter_alone_has_only_its_own_downloads(book):
+    book.page(CHAPTER.replace("0.448", "1 / 0"))
+    assert book.command("build", "--chapter", "two", "--only", "pdf").stderr == ""
     assert [path.name for path in book.built("downloads").rglob("*.pdf")] == ["two.pdf"]
 
 
-@pytest.mark.parametrize("name", ["en/notes.txt", "index.html"])
-def test_someone_elses_folder_is_not_replaced(book, name):
-    book.write(f"mine/{name}", "precious")
+def test_a_page_saved_during_a_build_and_an_included_file_reach_the_next(book):
+    save = "import pathlib\npage = pathlib.Path('../two/index.md')\n"
+    save += "page.write_text('# Two\\n\\nForbidden.\\n');"
+    book.page(f"```{{code-cell}} python\n{save}\n```\n\n```{{literalinclude}} ../../law.txt\n```\n")
+    book.write("book/two/index.md", "# Two\n\nAllowed.\n")
+    book.write("law.txt", "first")
+    for expected in ("Allowed.", "Forbidden."):
+        assert book.command("build", "--only", "html").stderr == ""
+        assert expected in article(book, chapter="two").text
+    book.write("law.txt", "second")
+    assert book.command("build", "--only", "html").stderr == ""
+    assert "second" in article(book).text
+
+
+def test_someone_elses_folder_is_refused_before_anything_is_built(book):
+    book.write("mine/index.html", "precious")
     assert "would be replaced" in book.command("build", "--out", "mine").stderr
-    assert (book.root / "mine" / name).read_text() == "precious"
+    assert not (book.root / "_build").exists()
 
 
 SLOW = """
@@ -136,3 +175,11 @@ def test_a_killed_build_and_two_at_once_agree_with_a_cold_one_elsewhere(book):
     assert killed.wait() != 0
     assert [each.wait() for each in [start(book, PYTHONHASHSEED=seed) for seed in "34"]] == [0, 0]
     assert article(book).text == cold
+
+
+def test_deployment_does_not_wait_for_the_translations(program):
+    workflow = yaml.safe_load((language.SOURCE / ".github/workflows/pages.yml").read_text())
+    [command] = [step["run"].split() for step in workflow["jobs"]["build"]["steps"] if "run" in step]
+    planned = subprocess.check_output([program("make"), "--dry-run", *command[1:]], cwd=language.SOURCE)
+    assert b"fairbook build" in planned
+    assert b"translate check" not in planned

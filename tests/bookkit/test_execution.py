@@ -121,6 +121,7 @@ READS = [
     ("int((outside / 'rate.txt').read_text())", "../outside/rate.txt", "2"),
     ("len(list(outside.glob('many/*')))", "../outside/many/b.csv", ""),
     ("1 + (outside / 'absent.txt').exists()", "../outside/absent.txt", ""),
+    ("(outside / 'size.txt').stat().st_size", "../outside/size.txt", "22"),
     ("__import__('rates').rate", "../outside/rates.py", "rate = 1 + 1"),
     ("1 + bool(importlib.util.find_spec('optional'))", "../outside/optional.py", ""),
     ("int(subprocess.check_output(['cat', outside / 'cat.txt']))", "../outside/cat.txt", "2"),
@@ -129,8 +130,9 @@ READS = [
 
 
 def test_a_page_and_its_expensive_cell_follow_all_that_they_read(book):
-    for name in ["../outside/rate.txt", "../outside/cat.txt", "../outside/many/a.csv", "book/one/notes.md"]:
-        book.write(name, "1")
+    for name in ["rate.txt", "size.txt", "cat.txt", "many/a.csv"]:
+        book.write(f"../outside/{name}", "1")
+    book.write("book/one/notes.md", "1")
     book.write("../outside/rates.py", "rate = 1")
     py_compile.compile(book.root / "../outside/rates.py")  # then `import` does not open the source
     setup = "import importlib.util, subprocess, sys\nfrom pathlib import Path\n"

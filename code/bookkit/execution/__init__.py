@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from bookkit import files, numbers
-from bookkit.execution import reads
+from bookkit.execution.reads import Reads
 from bookkit.execution.store import Entry, Store
 from bookkit.files import BookError
 from bookkit.project import Project
@@ -61,10 +61,9 @@ class Runner:
         return files.digest(*files.under(Path(__file__).parent), *library, *beside, versions, sys.version)
 
     @property
-    def inputs(self) -> set[Path]:
-        """The files and folders at which the pages looked."""
-        found = {read for entry in self._entries.values() for read in entry.reads}
-        return {reads.path_of(read, self.project.root) for read in found}
+    def reads(self) -> Reads:
+        """What the pages found on the disk."""
+        return {read: found for entry in self._entries.values() for read, found in entry.reads.items()}
 
     def result_file(self, page: Page, code: str, labels: Mapping[str, str]) -> Path:
         """Its name changes with anything that could change the results. It exists if they are known."""
@@ -94,7 +93,7 @@ class Runner:
         wanted = sorted({num.key for num in numbers.computed(page)})
         return files.digest(self._setting(page), cells, wanted, code, sorted(labels.items()))
 
-    def _execute(self, page: Page, code: str, labels: Mapping[str, str]) -> tuple[Any, reads.Reads]:
+    def _execute(self, page: Page, code: str, labels: Mapping[str, str]) -> tuple[Any, Reads]:
         cells, history = [], self._setting(page)
         for cell in page.cells:
             history = files.digest(history, cell.source)

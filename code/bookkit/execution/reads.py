@@ -4,8 +4,10 @@ Python's audit hooks report each file that is opened and each folder that is lis
 """
 
 import functools
+import hashlib
 import importlib.util
 import inspect
+import itertools
 import os
 import site
 import sys
@@ -23,6 +25,7 @@ Reads = dict[str, str]
 
 INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
 DEVICES = ["/dev", "/proc", "/sys"]
+QUESTIONS = {"exists", "isfile", "isdir", "is_file", "is_dir"}
 # These search the machine for fonts and the project for pages, whatever the work is.
 SEARCHES = {("matplotlib.font_manager", "<module>"), ("sphinx.util.matching", "get_matching_files")}
 
@@ -36,7 +39,10 @@ def _kind(path: Path) -> str:
 
 
 def _content(path: Path) -> str:
-    return files.checksum(path) if path.is_file() else _kind(path)
+    if not path.is_file():
+        return _kind(path)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _listing(path: Path) -> str:
@@ -82,7 +88,8 @@ class Watch:
         self._made: set[str] = set()  # the process's own files, which tell it nothing new
         self._thread = threading.local()
         for module in list(sys.modules.values()):
-            self._hear("open", (vars(module).get("__file__"), "r", os.O_RDONLY))
+            self._hear("open", (getattr(module, "__dict__", {}).get("__file__"), "r", os.O_RDONLY))
+        importlib.invalidate_caches()  # so that `import` lists its folders again
         sys.addaudithook(self._hear)
         os.stat, os.access = self._audited(os.stat), self._audited(os.access)
 
@@ -104,6 +111,8 @@ class Watch:
             self._thread.busy = True  # looking at a file raises events too
             try:
                 _EVENTS[event](self, *arguments)
+            except (OSError, ValueError):
+                pass  # no such path can be read, and the call itself will say why
             finally:
                 self._thread.busy = False
 
@@ -130,17 +139,23 @@ class Watch:
     def _open(self, path: Any, mode: str | None, flags: int) -> None:
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._make(path)
-        elif isinstance(path, str) and path.endswith(".pyc") and Path(path).parent.name == "__pycache__":
-            self._note("content", importlib.util.source_from_cache(path))
         elif not flags & os.O_WRONLY:
+            if isinstance(path, str) and path.endswith(f".{sys.implementation.cache_tag}.pyc"):
+                path = importlib.util.source_from_cache(path)
             self._note("content", path)
+
+    def _stat(self, path: Any) -> None:
+        """Whoever asks more than whether a file is there may use its size, or read it from compiled code."""
+        asked = {function for _, function in itertools.islice(_callers(), 2)}
+        self._note("kind" if asked & QUESTIONS else "content", path)
 
     def _list(self, path: Any) -> None:
         importing = next(_callers())[0].lstrip("_").startswith(("importlib", "frozen_importlib"))
         self._note("modules" if importing else "listing", "." if path is None else path)
 
     def _mkdir(self, path: Any, *_: Any) -> None:
-        self.reads.pop(f"kind {self._name(path)}", None)  # the folder is there either way
+        for way in ("kind", "content") if not Path(os.fsdecode(path)).is_file() else ():
+            self.reads.pop(f"{way} {self._name(path)}", None)  # the folder is there either way
 
     def _start(self, program: Any, arguments: Any, folder: Any, *_: Any) -> None:
         """Another program cannot be watched, so it is taken to read the files that its command names."""
@@ -154,7 +169,7 @@ class Watch:
 _EVENTS: dict[str, Callable[..., None]] = {
     "open": Watch._open,
     "sqlite3.connect": lambda watch, path: watch._note("content", path),
-    "stat": lambda watch, path: watch._note("kind", path),
+    "stat": Watch._stat,
     "os.listdir": Watch._list,
     "os.scandir": Watch._list,
     "os.mkdir": Watch._mkdir,

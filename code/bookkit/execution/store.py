@@ -1,6 +1,5 @@
 """Keep a result under a key and what was read to make it. A damaged entry counts as no entry."""
 
-import hashlib
 import json
 import time
 from dataclasses import dataclass
@@ -48,7 +47,7 @@ class Store:
 
 
 def _seal(path: Path, content: bytes) -> None:
-    files.write(path, hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
+    files.write(path, files.checksum(content).encode() + b"\n" + content)
 
 
 def _unseal(path: Path) -> bytes | None:
@@ -56,4 +55,4 @@ def _unseal(path: Path) -> bytes | None:
         return None
     checksum, _, content = path.read_bytes().partition(b"\n")
     path.touch()  # so that it is not pruned
-    return content if checksum == hashlib.sha256(content).hexdigest().encode() else None
+    return content if checksum == files.checksum(content).encode() else None

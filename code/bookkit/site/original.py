@@ -11,7 +11,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
-from bookkit import files
+from bookkit import downloads, files
 from bookkit.project import ENGLISH
 from bookkit.site import state
 
@@ -21,8 +21,10 @@ def link(app: Sphinx, name: str, body: BeautifulSoup) -> str | None:
     edition = state.current()
     paragraphs = [p for p in body.select("p, .wording") if not p.find_parent(class_="citation")]
     paragraphs.sort(key=lambda p: str(p["id"]) if p.find_parent(class_="entry") else "")
-    # Named after the source, so that an edition is never shown beside the English of another version.
-    script = f"_original/{files.digest(edition.project.pages[name].source)}.js"
+    # Named after the source and its numbers, so that no edition is shown beside another version's English.
+    run = edition.run(name)
+    version = files.digest(name, edition.project.pages[name].source, run and run.values)
+    script = f"{downloads.ORIGINALS}/{version}.js"
     if edition.code == ENGLISH:
         english = json.dumps([paragraph.decode_contents() for paragraph in paragraphs], ensure_ascii=False)
         files.write(Path(app.outdir, script), f"showOriginal({english});\n")

@@ -5,11 +5,14 @@ from pathlib import Path
 from docutils import nodes
 
 from bookkit.edition import Edition
+from bookkit.execution.reads import Reads
 
 edition: Edition | None = None
 offered: list[str] = []  # the languages in the switcher; none under plain Jupyter Book
 writing: dict[str, str] = {}  # the stamp of each page
 written: dict[Path, dict[str, str]] = {}  # the same, for the last good build of each folder
+parsed: list[str] = []  # the pages read in this build: those that changed, or whose included files did
+included: Reads = {}
 
 
 def current() -> Edition:
