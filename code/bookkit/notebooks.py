@@ -19,6 +19,7 @@ METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
+_BACKSLASH = "\ue001"  # while the other signs are escaped
 _MARK = "\ue000"  # around the number of a cell, in the Markdown
 
 
@@ -30,11 +31,22 @@ class _Markdown(MarkdownConverter):
         tag = rf" \tag{{{number.extract().text.strip('()')}}}" if number else ""
         formula = re.sub(r"\\(?:begin|end)\{split\}", "", node.text.strip()[2:-2]).strip()
         formula = re.sub(r"\\([A-Za-z]+)", lambda found: tex.MACROS.get(found[1], found[0]), formula)
+        if node.find_parent("table"):  # a bar would end the cell
+            formula = formula.replace("|", r"\vert ")
         return f"${formula}$" if node.name == "span" else f"\n\n$$\n{formula}{tag}\n$$\n\n"
 
     def escape(self, text: str, parent_tags: Any) -> str:
-        # JupyterLab takes a dollar sign for mathematics unless it is escaped twice.
-        return re.sub(r"[\\`*_\[\]<>|]", r"\\\g<0>", text).replace("$", r"\\$")
+        text = re.sub(r"[`*_\[\]<>|#~&]|!$", r"\\\g<0>", text.replace("\\", _BACKSLASH))
+        # JupyterLab takes a dollar sign for mathematics unless it is escaped twice, and so too `\\(`.
+        return text.replace("$", r"\\$").replace(_BACKSLASH, "&#92;")
+
+    def convert_p(self, el: Tag, text: str, parent_tags: Any) -> str:
+        text = re.sub(r"(?m)^ *(?:(?=[-+=])|\d+(?=[.)](?:\s|$)))", r"\g<0>\\", text)  # not a list or a rule
+        return super().convert_p(el, text, parent_tags)  # type: ignore[misc]
+
+    def convert_code(self, el: Tag, text: str, parent_tags: Any) -> str:
+        text = text.replace("|", r"\|") if el.find_parent("table") else text
+        return super().convert_code(el, text, parent_tags)  # type: ignore[misc]
 
     def convert_strong(self, el: Tag, text: str, parent_tags: Any) -> str:
         # CommonMark does not close ** between punctuation and a Chinese character.
@@ -43,7 +55,12 @@ class _Markdown(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: Any) -> str:
         if "footnote-reference" in el.get_attribute_list("class"):
             return f"<sup>{el.text.strip('[]')}</sup>"
-        return f"[{text}]({el['href']})" if "external" in el.get_attribute_list("class") else text
+        address = str(el["href"]).translate({ord(sign): f"%{ord(sign):X}" for sign in "() $"})
+        return f"[{text}]({address})" if "external" in el.get_attribute_list("class") else text
+
+
+def markdown(soup: BeautifulSoup) -> str:
+    return _Markdown(heading_style="atx", bullets="-").convert_soup(soup)
 
 
 def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
@@ -62,7 +79,7 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
     setup = ["from fairbook.exercises import check"] * any(cell.answers for cell in page.cells)
     if edition.code != ENGLISH:
         setup = ["from fairbook import language", *setup, "", f'language.use("{edition.code}", "{name[5:]}")']
-    pieces = _Markdown(heading_style="atx", bullets="-").convert_soup(_simplified(body)).split(_MARK)
+    pieces = markdown(_simplified(body)).split(_MARK)
     for position, piece in enumerate(pieces):
         if position % 2 == 0:
             if piece.strip():

@@ -47,6 +47,15 @@ def test_links_and_anchors_exist(project, site, code):
                 assert not anchor or soup(file).find(id=anchor), (name, target, anchor)
 
 
+def test_a_citation_leads_to_the_same_work_in_every_language(site, code):
+    def works(language):
+        pages = (soup(path) for path in site.glob(f"{language}/book/appendix/*.html"))
+        entries = [entry for page in pages for entry in page.select("div.citation")]
+        return {entry["id"]: re.findall(r"\w+", entry.p.text) for entry in entries}
+
+    assert works(code) == works("en") != {}
+
+
 def test_no_markup_or_slide_is_left_in_a_page(project, site, code):
     for name in project.pages:
         article = BeautifulSoup(str(soup(site / code / f"{name}.html").article), "html.parser")

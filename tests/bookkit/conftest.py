@@ -77,3 +77,9 @@ class Book:
 @pytest.fixture
 def book(tmp_path):
     return Book(tmp_path / "un livre écrit")
+
+
+@pytest.fixture(scope="session")
+def new_book():
+    """For a book that several tests share."""
+    return Book

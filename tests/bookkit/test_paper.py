@@ -25,6 +25,10 @@ def test_text_stays_text(book):
     assert text in printed(book, f"<p>{text}</p>")
 
 
+def test_a_list_keeps_its_numbers(book):
+    assert "3. third" in printed(book, '<ol start="3"><li>third</li></ol>')
+
+
 def slide(body, show=""):
     return f'<div class="slide line-9" data-show="{show}"><p>Title</p><div>{body}</div></div>'
 
@@ -63,6 +67,7 @@ def test_nothing_is_lost_silently(book, html, message):
         (r"\sum_{r} \hat\mu_r", "sum_r hat(mu)_r"),
         (r"a <- b", "a < -b"),
         (r"\left( \frac{1}{2} \right)", "(1/2)"),
+        (r"\left. \frac{1}{2} \right)", r"lr(1/2 \))"),
         (r"\begin{aligned} a &= b \\ cd &= e \end{aligned}", r"a &= b \ c d &= e"),
         (r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "mat(1, 2; 3, 4)"),
         (r"\underbrace{a + b}_{c}", "underbrace(a + b, c)"),
@@ -91,6 +96,7 @@ def test_every_allowed_command_can_be_printed(book):
         r"a\!b",
         r"x = \begin{aligned} a \end{aligned}",
         r"\sqrt[3]{x}",
+        r"\begin{aligned} a \\[4pt] b \end{aligned}",
         r"{a",
         r"a}",
         r"a & b",
@@ -102,3 +108,17 @@ def test_every_allowed_command_can_be_printed(book):
 def test_what_would_print_wrongly_is_refused(formula):
     with pytest.raises(tex.TexError):
         tex.to_typst(formula)
+
+
+def test_a_slide_that_fits_still_does_when_its_translation_is_behind(book):
+    book.translate("zh_CN", {}, typography="chinese")
+    line = (
+        "<li><p>A line of English that is nearly as long as the slide is wide, though not quite.{}</p></li>"
+    )
+    title = '<h1><span class="section-number">1. </span>One</h1>'
+    for code, notice in [("en", ""), ("zh_CN", ' <span class="untranslated">(in English)</span>')]:
+        body = f"<section>{title}{slide(f'<ul>{line.format(notice) * 8}</ul>')}</section>"
+        Press(Edition(book.project, code, "one"), {"book/one/index": body}, book.root / code).decks()
+    with pypdfium2.PdfDocument(book.root / "zh_CN/site/downloads/slides/one.pdf") as deck:
+        text = deck[1].get_textpage().get_text_range()
+    assert (text.count("A line of English"), text.count("(in English)")) == (8, 1)

@@ -51,18 +51,21 @@ class Press:
             text = self.running_text(
                 [replace(entry, part="") for entry in [chapter, *sources]], solutions=False
             )
-            self.compile("book", text, downloads.handout(chapter), self.edition.title(chapter.pages[0]))
+            self.compile("book", text, downloads.handout(chapter), _plain(self.title(chapter.pages[0])))
 
     def decks(self) -> None:
         for chapter in self.chapters:
             text = "\n".join(self.slides(chapter))
-            self.compile("slides", text, downloads.slides(chapter), self.edition.title(chapter.pages[0]))
+            self.compile("slides", text, downloads.slides(chapter), _plain(self.title(chapter.pages[0])))
 
     def soup(self, name: str, without: str) -> BeautifulSoup:
         soup = BeautifulSoup(self.bodies[name], "html.parser")
         for unwanted in soup.select(f"{SCREEN_ONLY}, {without}"):
             unwanted.decompose()
         return soup
+
+    def title(self, name: str) -> Tag:
+        return self.soup(name, ".section-number, .untranslated, .footnote-reference").select("h1")[0]
 
     def running_text(self, entries: list[Chapter], *, solutions: bool) -> str:
         project = self.edition.project
@@ -111,32 +114,41 @@ class Press:
         pages = self.edition.project.pages
         soups = {name: self.soup(name, ".solution, .feedback") for name in chapter.pages}
         number = soups[chapter.pages[0]].select("h1 .section-number")[0].text.strip(". ")
-        yield f"#cover({string(number)})"
         for name, soup in soups.items():
             writer = Writer(name, pages[name].path, floating=False)
+            topic = writer.inside(self.title(name))
+            if name == chapter.pages[0]:
+                yield f"#cover({string(number)}, {topic})"
             for slide in soup.select(".slide"):
-                headline, body = slide.find_all(True, recursive=False)
-                options = [f"ask: {str('ask' in markup.classes(slide)).lower()}"]
-                options += [
-                    f"topic: {string(self.edition.title(name))}",
-                    f"where: {string(writer.place(slide))}",
-                ]
-                if label := slide["data-show"]:
-                    options.append(self.exhibit(str(label), soups, writer.place(slide)))
-                text = writer.inside(body) if body.text.strip() else "none"
-                yield f"#slide({writer.inside(headline)}, {text}, {', '.join(options)})"
+                yield self.slide(writer, slide, topic, soups)
 
-    def exhibit(self, label: str, soups: dict[str, BeautifulSoup], place: str) -> str:
-        """The argument that puts a figure, table, equation or box on a slide, without its caption."""
+    def slide(self, writer: Writer, slide: Tag, topic: str, soups: dict[str, BeautifulSoup]) -> str:
+        place = writer.place(slide)
+        ask = str("ask" in markup.classes(slide)).lower()
+        options = [f"ask: {ask}", f"topic: {topic}", f"where: {string(place)}"]
+        # One notice at the foot, because one on each line would make the slide overflow.
+        notices = [notice.extract() for notice in slide.select(".untranslated")]
+        if label := slide["data-show"]:
+            shown, home = self.exhibit(str(label), soups, place)
+            notices += [notice.extract() for notice in shown.select(".untranslated")]
+            if shown.name == "figure":
+                options.append(f"drawing: ({home.image_arguments(shown.select('img')[0])})")
+            else:
+                options.append(f"exhibit: [{home.one(shown)}]")
+        if notices:
+            options.append(f"notice: {writer.inside(notices[0])}")
+        headline, body = slide.find_all(True, recursive=False)
+        text = writer.inside(body) if body.text.strip() else "none"
+        return f"#slide({writer.inside(headline)}, {text}, {', '.join(options)})"
+
+    def exhibit(self, label: str, soups: dict[str, BeautifulSoup], place: str) -> tuple[Tag, Writer]:
+        """A figure, table, equation or box without its caption, and the writer for its page."""
         for name, soup in soups.items():
             if isinstance(found := soup.find(id=[label, f"equation-{label}"]), Tag):
-                writer = Writer(name, self.edition.project.pages[name].path, floating=False)
-                if found.name == "figure":
-                    return f"drawing: ({writer.image_arguments(found.select('img')[0])})"
                 shown = copy.copy(found)
-                for caption in shown.select("caption"):
+                for caption in shown.select("caption, :scope > figcaption"):
                     caption.decompose()
-                return f"exhibit: [{writer.one(shown)}]"
+                return shown, Writer(name, self.edition.project.pages[name].path, floating=False)
         raise BookError(f"{place}this slide shows {label!r}, which is not a label in its chapter.")
 
     def compile(self, template: str, text: str, address: str, title: str) -> None:
@@ -162,3 +174,10 @@ class Press:
             files.write(self.folder / "site" / address, pdf.make(source, sources, pdf.MARGINS[template]))
         except BookError as error:
             raise BookError(f"{error}\nThis is in {code}/{address}.") from None
+
+
+def _plain(title: Tag) -> str:
+    """For the PDF's properties, which hold no formula."""
+    for formula in title.select(".math"):
+        formula.string = formula.text[2:-2]
+    return title.text.strip()

@@ -172,7 +172,8 @@ class Writer:
 
     def write_ul(self, tag: Tag) -> str:
         items = (f"[{self.all(item.children).strip()}]" for item in tag.find_all("li", recursive=False))
-        return f"#{'list' if tag.name == 'ul' else 'enum'}({', '.join(items)})"
+        opening = "list(" if tag.name == "ul" else f"enum(start: {tag.get('start', '1')}, "
+        return f"#{opening}{', '.join(items)})"
 
     write_ol = write_ul
 

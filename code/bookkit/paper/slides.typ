@@ -20,17 +20,17 @@
   body
 }
 
-#let cover(number) = page(fill: blue, align(horizon, {
+#let cover(number, name) = page(fill: blue, align(horizon, {
   set text(white)
   block(text(size: 24pt, chapter-name(number)))
-  title(text(size: 44pt, settings.title))
+  title(text(size: 44pt, name))
   block(above: 22mm, settings.book)
   for note in settings.notes { block(spacing: 0.6em, text(size: 12pt, note)) }
 }))
 
-#let slide(headline, body, drawing: none, exhibit: none, ask: false, topic: "", where: "") = page(
+#let slide(headline, body, drawing: none, exhibit: none, ask: false, topic: "", notice: none, where: "") = page(
   fill: if ask and drawing == none { orange.lighten(94%) },
-  footer: context text(grey, size: 11pt, [#topic #h(1fr) #counter(page).display()]),
+  footer: context text(grey, size: 11pt, [#topic #h(1fr) #text(orange, notice) #h(1em) #counter(page).display()]),
   layout(room => {
     let gap = 6mm
     let head = {
@@ -44,6 +44,8 @@
     let spare(size) = room.height - height(head) - height(at(size)) + gap
     // Use the largest type that fits. Anything smaller could not be read from the back of a hall.
     let (sizes, least) = if drawing == none { ((24pt, 22pt, 20pt, 19pt), 0pt) } else { ((20pt,), 0.55 * room.height) }
+    // English that stands in for a translation is set with that language's spacing, and must not stop the build.
+    if notice != none { sizes += (18pt, 16pt, 14pt) }
     let size = sizes.find(size => spare(size) >= least)
     assert(size != none, message: where + "this slide overflows. Shorten it, or split it in two.")
     let (content, left) = (at(size), spare(size))

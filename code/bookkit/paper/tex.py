@@ -98,6 +98,10 @@ def _rows(tokens: list[str], environment: str) -> list[list[str]]:
     rows = [[_sequence(tokens)]]
     while tokens and tokens[-1] in ("&", r"\\"):
         if tokens.pop() == r"\\":
+            if tokens[-1:] == ["["]:
+                raise TexError(
+                    r"A row cannot start with [, which TeX reads as a gap. Write {[} for a bracket."
+                )
             rows.append([])
         rows[-1].append(_sequence(tokens))
     _take(tokens, rf"\end{{{environment}}}")
@@ -134,7 +138,7 @@ def _command(token: str, tokens: list[str]) -> str:
     if name == "left":
         opening, inside = _atom(tokens), _sequence(tokens)
         _take(tokens, r"\right")
-        return f"lr({' '.join(part for part in (opening, inside, _atom(tokens)) if part != '.')})"
+        return f"lr({' '.join(part for part in (opening, inside, _atom(tokens)) if part != _SIGNS['.'])})"
     if name == "underbrace":
         inside = _argument(tokens)
         _take(tokens, "_")

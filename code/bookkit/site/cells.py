@@ -1,6 +1,7 @@
 """Code cells, with what they showed when the page was run."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -68,7 +69,8 @@ class CodeCell(SphinxDirective):
             raise self.error("A figure needs :alt: text, for readers who cannot see it.")
         svg = bundle["image/svg+xml"]
         path = Path(self.env.doctreedir, "figures", f"{files.digest(svg)}.svg")
-        if not path.exists():  # a newer date would make Sphinx read again the pages that show it
+        # A newer date would make Sphinx read again the pages that show it.
+        if not path.exists() or path.read_bytes() != svg.encode():
             files.write(path, svg)
         picture: nodes.Element = nodes.image(uri=f"/{path}", alt=self.options["alt"], classes=["plot"])
         if EXPLORABLE in bundle:
@@ -86,6 +88,9 @@ class CodeCell(SphinxDirective):
     def markdown(self, text: str) -> nodes.Node:
         holder = tag("div")
         self.state.nested_parse(StringList(text.split("\n")), 0, holder)
+        for paragraph in holder.findall(nodes.paragraph):
+            if re.search(r"--|\.\.\.", paragraph.astext()):  # in data these are not a dash and an ellipsis
+                paragraph["support_smartquotes"] = False
         for table in holder.findall(nodes.table):
             self.set_source_info(table)
             if "caption" in self.options:

@@ -12,6 +12,7 @@ from pybtex.style.formatting import BaseStyle
 from pybtex.style.template import field as entry_field
 from pybtex.style.template import first_of, href, join, names, optional, optional_field, sentence, tag, words
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinxcontrib.bibtex import plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
@@ -69,6 +70,12 @@ class Entries(BaseStyle):
         ]
 
 
+def name_anchors(app: Sphinx, config: Config) -> None:
+    """Left to itself, docutils numbers them, and each language's titles shift the count."""
+    config.bibtex_cite_id = "cite-{key}"
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", name_anchors)
     plugin.register_plugin("sphinxcontrib.bibtex.style.referencing", "bookkit", Citations, force=True)
     register_plugin("pybtex.style.formatting", "bookkit", Entries, force=True)

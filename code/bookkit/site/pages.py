@@ -31,10 +31,18 @@ class Untranslated(SphinxRole):
         return [nodes.inline(notice, notice, classes=["untranslated"])], []
 
 
+def count_ids_by_kind(app: Sphinx) -> None:
+    """With one count for all, each Chinese title would shift the ids of the footnotes and tables below it."""
+    app.env.settings["auto_id_prefix"] = "%"
+
+
 def tidy(app: Sphinx, tree: nodes.document) -> None:
     for text in list(tree.findall(nodes.Text)):
         if FLANK in text:
             text.parent.replace(text, nodes.Text(text.replace(FLANK, "")))
+    for image in tree.findall(nodes.image):  # an option is not parsed, but it is written as MyST
+        if "alt" in image:
+            image["alt"] = re.sub(r"\\([^\w\s]|_)", r"\1", image["alt"])
     # An id made from a title would differ between languages, and the switcher would lose the section.
     for position, section in enumerate(tree.findall(nodes.section)):
         labels = [nodes.make_id(name) for name in section["names"] if tree.nametypes.get(name)]
@@ -70,5 +78,6 @@ def setup(app: Sphinx) -> None:
     for name in inline.NUMBER_ROLES:
         app.add_role(name, Number())
     app.add_role("untranslated", Untranslated())
+    app.connect("builder-inited", count_ids_by_kind)
     app.connect("doctree-read", tidy, priority=100)  # before Sphinx collects the contents
     app.connect("html-page-context", finish_body, priority=400)

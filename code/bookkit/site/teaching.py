@@ -69,6 +69,19 @@ class Slide(Block):
         return self.placed(tag("div", headline, self.body(), css=css, **shown))
 
 
+class Title(nodes.inline):
+    """Stands for the title of its `page`, which is known once all the pages are read."""
+
+
+def write_titles(app: Sphinx, tree: nodes.document, name: str) -> None:
+    for place in list(tree.findall(Title)):
+        title = app.env.titles[place["page"]].deepcopy()
+        for notice in list(title.findall(nodes.inline)):
+            if "untranslated" in notice["classes"]:
+                notice.parent.remove(notice)
+        place.replace_self(title.children)
+
+
 class Downloads(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         if not state.offered:
@@ -83,6 +96,10 @@ class Downloads(SphinxDirective):
                 link += nodes.Text(text) if isinstance(text, str) else text
             return nodes.list_item("", line)
 
+        def notebook(name: str) -> nodes.Node:
+            before, _, after = t("Notebook: {page}").partition("{page}")
+            return nodes.inline("", before, Title(page=name), nodes.Text(after))
+
         books = [
             item((t("The book, for students (PDF)"), downloads.book(solutions=False))),
             item((t("The book with solutions, for lecturers (PDF)"), downloads.book(solutions=True))),
@@ -94,12 +111,12 @@ class Downloads(SphinxDirective):
                 (t("Handout (PDF)"), downloads.handout(chapter)),
             ]
             notebooks = [
-                item((t("Notebook: {page}", page=edition.title(name)), downloads.notebook(name)))
+                item((notebook(name), downloads.notebook(name)))
                 for name in chapter.pages
                 if downloads.has_notebook(edition.project.pages[name])
             ]
             result += [
-                nodes.rubric(text=edition.title(chapter.pages[0])),
+                nodes.rubric("", "", Title(page=chapter.pages[0])),
                 nodes.bullet_list("", item(*kit), *notebooks),
             ]
         return result
@@ -109,3 +126,4 @@ def setup(app: Sphinx) -> None:
     app.add_directive("question", Question)
     app.add_directive("slide", Slide)
     app.add_directive("downloads", Downloads)
+    app.connect("doctree-resolved", write_titles)

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from markupsafe import escape
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.locale import get_translator
@@ -87,6 +88,13 @@ def surround(app: Sphinx, name: str, template: str, context: dict[str, Any], tre
         context["preview"] = t("This chapter was left out of the build, so its results are blank.")
 
 
+def escape_titles(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """The theme writes these as they are in some places. Jinja does not escape them again in the others."""
+    for key in ("docstitle", "root_title", "pagetitle", "author"):
+        if key in context:
+            context[key] = escape(context[key])
+
+
 def finish_assets(app: Sphinx, error: Exception | None) -> None:
     # Half a megabyte of script, which redraws a dozen icons that the theme's font has already drawn.
     files.write(Path(app.outdir) / "_static/scripts/fontawesome.js", "")
@@ -104,4 +112,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", configure, priority=200)
     app.connect("builder-inited", reword, priority=900)
     app.connect("html-page-context", surround)
+    app.connect("html-page-context", escape_titles, priority=900)
     app.connect("build-finished", finish_assets)

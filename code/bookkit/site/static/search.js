@@ -10,6 +10,11 @@
     this.stemWord = (word) => stock.stemWord(unaccented(word).replaceAll("œ", "oe"));
   };
 
+  // Sphinx writes the title of each result as HTML.
+  const find = Search._performSearch;
+  const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  Search._performSearch = (...query) => find(...query).map(([page, title, ...rest]) => [page, escaped(title), ...rest]);
+
   // The excerpt is the paragraph of prose that has most of the words.
   Search.makeSearchSummary = (html, words) => {
     const page = new DOMParser().parseFromString(html, "text/html");
