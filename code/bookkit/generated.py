@@ -8,6 +8,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from bookkit import files
@@ -17,6 +18,7 @@ PACKAGE = Path(language.__file__).parent
 MARKER = re.compile(r"^% generated: (data sheets|library)\s*\Z", re.MULTILINE)
 
 Definition = ast.FunctionDef | ast.ClassDef
+_tree = cache(ast.parse)
 
 
 def rest(source: str) -> str:
@@ -33,12 +35,12 @@ def _sheets() -> Iterator[str]:
 def _library() -> Iterator[str]:
     for path in sorted([*PACKAGE.glob("*.py"), *PACKAGE.glob("*/__init__.py")]):
         name = path.parent.name if path.stem == "__init__" else path.stem
-        module = ast.parse(files.read(path))
+        module = _tree(files.read(path))
         homes = sorted(path.parent.glob("*.py")) if path.stem == "__init__" else [path]
         defined = {
             node.name: node
             for home in homes
-            for node in ast.parse(files.read(home)).body
+            for node in _tree(files.read(home)).body
             if isinstance(node, Definition)
         }
         if name != PACKAGE.name and (public := [each for each in _public(module) if each in defined]):

@@ -81,15 +81,15 @@ class Page:
 
 
 def parse(path: Path) -> Page:
-    return _parse(path, files.read(path))
+    # The press runs the cells itself, so a notebook header must not send the page to a kernel.
+    header = r"\A---\n(?:.*\n)*?(?:jupytext|kernelspec|file_format):(?:.*\n)+?---\n"
+    source = re.sub(header, lambda found: "\n" * found[0].count("\n"), files.read(path))
+    return _parse(path, source, generated.rest(source))
 
 
 @cache  # here and elsewhere, so that a preview does not work again on what has not changed
-def _parse(path: Path, text: str) -> Page:
-    # The press runs the cells itself, so a notebook header must not send the page to a kernel.
-    header = r"\A---\n(?:.*\n)*?(?:jupytext|kernelspec|file_format):(?:.*\n)+?---\n"
-    source = re.sub(header, lambda found: "\n" * found[0].count("\n"), text)
-    whole = source + generated.rest(source)
+def _parse(path: Path, source: str, rest: str) -> Page:
+    whole = source + rest
     reader = _Reader(whole)
     reader.blocks(whole, 0)
     return Page(path, whole, reader.texts, reader.cells, len(source))

@@ -72,3 +72,11 @@ def test_the_bibliography_is_alphabetical(book):
     assert book.command("build", "--lang", "en", "--only", "html").stderr == ""
     listed = BeautifulSoup(book.built("book/one/index.html").read_text(), "html.parser").select(".citation p")
     assert [entry.text[:3] for entry in listed] == ["Fed", "Héb", "Hed", "Hu,", "Zho"]
+
+
+def test_a_generated_page_follows_the_library_within_one_process(book, monkeypatch):
+    book.page("% generated: data sheets\n")
+    monkeypatch.setattr(generated, "PACKAGE", book.root / "library")
+    for text in ("First sheet.", "Second sheet."):
+        book.write("library/data/sheet.md", text)
+        assert text in book.parsed.source
