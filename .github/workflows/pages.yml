@@ -17,13 +17,14 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
-      - run: make lint book
-      - uses: actions/upload-pages-artifact@v3
+      # Not `make lint`: a translation that is behind must not hold back the English. Its edition shows a notice.
+      - run: make book
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/site
 
@@ -38,4 +39,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
