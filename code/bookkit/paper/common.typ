@@ -1,7 +1,7 @@
 // What the books and the slides share. markup.py writes calls to these functions.
 
 #let settings = json("settings.json")
-#let (lang, ..region) = settings.code.split("_")
+#let (lang, ..region) = settings.code.split("@").first().split("_")
 #let chinese = settings.typography == "chinese"
 
 #let blue = rgb("#00629a")

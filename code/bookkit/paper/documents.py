@@ -153,6 +153,7 @@ class Press:
 
     def compile(self, template: str, text: str, address: str, title: str) -> None:
         project, code = self.edition.project, self.edition.code
+        own = [c.pages for c in self.chapters if address in (downloads.handout(c), downloads.slides(c))]
         settings = asdict(project.languages[code]) | {
             "code": code,
             "title": title,
@@ -162,7 +163,7 @@ class Press:
             "chapter": t("Chapter {number}"),
             "part": t("Part {number}"),
             "ask": t("Question for the room"),
-            "notes": self.edition.notices(project.pages),
+            "notes": self.edition.notices(own[0] if own else project.pages),
         }
         files.write(self.folder / "settings.json", json.dumps(settings))
         for path in Path(__file__).parent.glob("*.typ"):

@@ -93,7 +93,8 @@ class Glossary(SphinxDirective):
 def _heading(wordings: dict[str, str], code: str) -> list[nodes.Node]:
     """The term in this edition's language, or else in English, followed by the other wordings."""
     own = code if code in wordings else ENGLISH
-    spans = {each: text_tag("span", word, lang=each.replace("_", "-")) for each, word in wordings.items()}
+    tags = {each: each.partition("@")[0].replace("_", "-") for each in wordings}
+    spans = {each: text_tag("span", word, lang=tags[each]) for each, word in wordings.items()}
     head = nodes.strong("", "", spans.pop(own))
     others = [node for span in spans.values() for node in (nodes.Text(" | "), span)][1:]
     return [head, nodes.Text(" "), text_tag("span", "", *others, css="equivalents"), nodes.Text(" ")]

@@ -69,7 +69,7 @@ def surround(app: Sphinx, name: str, template: str, context: dict[str, Any], tre
     context["editions"] = [
         {
             "name": edition.project.languages[code].name,
-            "tag": code.replace("_", "-"),
+            "tag": code.partition("@")[0].replace("_", "-"),
             "address": f"{up}../{code}/{name}.html",
             "current": code == edition.code,
         }
