@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 __all__ = [
@@ -95,4 +96,5 @@ def _holds_cells(table: pd.DataFrame) -> bool:
     if "count" not in table.columns or len(table) > max([table.attrs.get("cells", 0), *sizes]):
         return False
     # Once repeated, a cell of c people takes up c rows.
-    return any(count != 0 and rows % count != 0 for count, rows in table["count"].value_counts().items())
+    counts, rows = np.unique(pd.to_numeric(table["count"], errors="coerce"), return_counts=True)
+    return bool((rows[counts > 0] % counts[counts > 0]).any())

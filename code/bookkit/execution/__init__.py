@@ -24,6 +24,7 @@ from fairbook import language
 ENVIRONMENT = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     "PYTHONHASHSEED": "0",
+    "FAIRBOOK_SEED": "0",  # lots that a page leaves unseeded are the same in every language
     "PYTHONOPTIMIZE": "",  # the pages' assertions must run
     "PYTHONWARNINGS": "",  # and their warnings must be seen
     "PYTHONUTF8": "1",

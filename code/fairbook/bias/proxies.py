@@ -40,7 +40,7 @@ def proxy_strength(
     seen = roles.features(table, names)
     seen[protected] = group
     seen = renumbered(seen.iloc[content_order(seen)])
-    a = seen.pop(protected).to_numpy(dtype=int)
+    seen, a = seen.iloc[:, :-1], seen[protected].to_numpy(dtype=int)
     fold = folds(a, seed)
     scores = learners.propensity(seen, a, fold)
     # Fold by fold: pooling would rank the scores of different models against each other.

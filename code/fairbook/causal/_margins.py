@@ -42,10 +42,10 @@ def margins(
             steps = slope * (spread - 2 * (fit.mu[group] - low))
             for weight in (count * slope**2 * (steps > 0), count * slope**2 * (steps < 0)):
                 jumps.append(_ratio(weight @ steps, weight.sum()))
-        # On the other side the variance falls. Wilson allows for all of that, and misses after one event.
-        down, up = -min(jumps), max(jumps)
-        half = Z**2 * np.array([down - up / 2, up - down / 2]) / 2
-        squares += (half + np.sqrt(half**2 + t**2 * variance)) ** 2
+        # On the other side the variance falls. We allow for half of that: all of it fails after one event.
+        reach = Z**2 * np.array([-min(jumps), max(jumps)])
+        half = (reach - reach[::-1] / 2) / 2
+        squares += np.maximum(half + np.sqrt(half**2 + t**2 * variance), reach) ** 2
     return np.sqrt(squares)
 
 

@@ -94,20 +94,28 @@ def decompose(
         sample = sample.individuals()
         fit, method = nuisances.cross_fitted(sample, learner, seed, protected), "cross-fitted"
         require_overlap(sample, fit.lacking, groups)
+    if not sample.binary and np.bincount(sample.a, sample.count).min() < 2:
+        raise ValueError(f"Column {protected!r} has a group of one, which shows no spread of {outcome!r}.")
 
+    effects = _effects(sample, fit)
+    effects.loc[([] if z else ["exp_se_0", "exp_se_1", "ctf_se"]) + ([] if w else ["nie", "ctf_ie"])] = 0.0
+    overlap = _overlap(sample, fit).set_axis(pd.Index(groups, name=protected, tupleize_cols=False))
+    return Decomposition(effects, overlap, *groups, method, _residuals(sample, fit))
+
+
+def _effects(sample: Sample, fit: Nuisances) -> pd.DataFrame:
     rows = {}
     slopes = contrasts(lambda *abg: _weights(sample, fit, *abg)[0])  # how far each row's Y moves each effect
     refitted = contrasts(lambda *abg: np.array([_one_step(sample, each, *abg)[0] for each in fit.refits]))
     for name, values in contrasts(lambda *abg: _one_step(sample, fit, *abg)).items():
         estimate, influence = values[0], values[1:]
         unseen = 0 if name == "tv" else fit.unseen  # the gap fits no cell means
-        reach = margins(sample, fit, influence, slopes[name], unseen, refitted[name])
-        if influence.any():  # otherwise a role is empty, and the effect is zero by construction
-            first, second = (_unknown(sample, fit, *abg) for abg in CONTRASTS[name])
-            reach += first + second[::-1]
-        rows[name] = {"estimate": estimate, "low": estimate - reach[0], "high": estimate + reach[1]}
-    overlap = _overlap(sample, fit).set_axis(pd.Index(groups, name=protected))
-    return Decomposition(pd.DataFrame(rows).T, overlap, *groups, method, _residuals(sample, fit))
+        first, second = (_unknown(sample, fit, *abg) for abg in CONTRASTS[name])
+        down, up = (
+            margins(sample, fit, influence, slopes[name], unseen, refitted[name]) + first + second[::-1]
+        )
+        rows[name] = {"estimate": estimate, "low": estimate - down, "high": estimate + up}
+    return pd.DataFrame(rows).T
 
 
 def _weights(sample: Sample, fit: Nuisances, a: int, b: int, g: int | None) -> tuple[np.ndarray, ...]:

@@ -90,7 +90,7 @@ def _regressions(sample: Sample, learners: Any, fold: np.ndarray) -> tuple[np.nd
     mu = learners.means(sample.wz, targets, a, fold, [0, 1])
     if sample.binary:
         mu = mu.clip(0, 1)
-    if z.empty:  # one mean for all folds, so that the spurious effects are exactly zero
+    if z.empty:  # there is nothing to learn but a mean
         crossed = mu[fold, 1, np.arange(len(a))][a == 0]
         means = np.array([targets[0, a == 0].mean(), targets[0, a == 1].mean(), crossed.mean()])
         nu = np.broadcast_to(means[:, None], (len(targets), 3, len(a)))

@@ -90,7 +90,4 @@ def read(
     else:
         y = roles.binaries(table, [outcome], positive)[0].astype(float)
     z, w, kept = roles.features(table, confounders), roles.features(table, mediators), np.flatnonzero(count)
-    sample = Sample(a, y, z, w, count).rows(kept, count[kept])
-    if not sample.binary and np.bincount(a, count).min() < 2:
-        raise ValueError(f"Column {protected!r} has a group of one, which shows no spread of {outcome!r}.")
-    return sample
+    return Sample(a, y, z, w, count).rows(kept, count[kept])

@@ -44,15 +44,16 @@ class GroupThresholds(BaseEstimator):
         pools = [np.arange(len(table))] if single else list(groups.values())
         curves = pd.concat(dict(enumerate(_corners(values[rows], good[rows]) for rows in pools)))
         names = pd.Index(list(groups), name="group", tupleize_cols=False)
-        curves.index = curves.index.set_levels(names[: len(pools)], level=0)
+        pool, threshold = (curves.index.get_level_values(level) for level in (0, 1))
+        curves.index = pd.MultiIndex.from_arrays([names[pool.to_numpy()], threshold])
         curves = curves.assign(**rates(*curves.to_numpy().T)).rename_axis(["group", "threshold"])
         self.lottery_ = best_policy(curves, criterion=self.criterion, break_even=self.break_even).lottery
         if single:
             everyone = pd.MultiIndex.from_product([names, self.lottery_.index.unique("threshold")])
             self.lottery_ = pd.Series(1.0, everyone, name="probability")
         self._cuts: dict[Any, list[tuple[float, float]]] = {name: [] for name in groups}
-        for (name, threshold), chance in zip(self.lottery_.index, self.lottery_, strict=True):
-            self._cuts[name].append((_lowered(threshold, values[groups[name]]), chance))
+        for (name, cut), chance in zip(self.lottery_.index, self.lottery_, strict=True):
+            self._cuts[name].append((_lowered(cut, values[groups[name]]), chance))
         self._lots = Lots(self.random_state)
         return self
 

@@ -20,7 +20,7 @@ def twins(
 
     If the twin is farther than `caliper`, both rows are −1. The default is the 95th percentile of the
     distances from each person to their nearest neighbour in their own group.
-    With up to seven financial features the time grows about as the number of people; with more, as its square.
+    The time grows about as the number of people, or as its square with over seven financial features.
     """
     if caliper is not None and not caliper >= 0:
         raise ValueError(f"`caliper` must be at least 0, not {caliper}.")

@@ -5,6 +5,7 @@ from pandas.testing import assert_frame_equal
 from scipy.special import expit
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from fairbook import datasets, decompose
 from fairbook.causal import StructuralModel
@@ -73,9 +74,8 @@ def test_berkeley_is_exact():
     assert (result.method, result.comparison) == ("plug-in", "Female")
     found = result.effects.estimate[["tv", "ctf_de", "ctf_ie", "ctf_se"]].tolist()
     assert found == pytest.approx([-0.14165, 0.07097, 0.21261, 0], abs=5e-6)
-    men, women = 1198 / 2691, 557 / 1835
-    margin = 1.959964 * np.sqrt(men * (1 - men) / 2691 + women * (1 - women) / 1835)
-    assert result.effects.high.tv == pytest.approx(women - men + margin)
+    newcombe = confint_proportions_2indep(557, 1835, 1198, 2691, method="newcomb")
+    assert result.effects.loc["tv", ["low", "high"]].tolist() == pytest.approx(newcombe, abs=3e-4)
 
 
 def test_overlap_at_berkeley_by_hand():

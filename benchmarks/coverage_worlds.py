@@ -1,12 +1,14 @@
-"""Worlds for `coverage.py`. Each gives a table of two groups, and the nine true effects."""
+"""Worlds for `coverage_decompose.py`. Each gives a table of two groups, and the nine true effects."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtri
+from scipy.stats import qmc
 
 from fairbook.causal import StructuralModel
 from fairbook.worlds import HiringWorld, promotion_world
@@ -21,9 +23,14 @@ class World:
     mediators: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
 
+    @cache  # noqa: B019
     def truth(self, share: float) -> pd.Series:
+        """By replaying two million people, whose noises are spread more evenly than chance would."""
         model = self.model(share)
-        effects = sum(model.effects(model.noise(1_000_000, seed=10**6 + k)) for k in range(8)) / 8
+        uniform = model.noise(100, seed=0).min() >= 0
+        points = qmc.Sobol(len(uniform), rng=0).random_base2(21) + 2.0**-31
+        noise = pd.DataFrame(np.where(uniform, points, ndtri(points)), columns=uniform.index)
+        effects = model.effects(noise)
         if not self.confounders:  # these are zero, but for the noise of the simulation
             effects[["exp_se_0", "exp_se_1", "ctf_se"]] = 0
         return effects
