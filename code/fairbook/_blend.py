@@ -49,14 +49,24 @@ class Blend:
 
     def propensity(self, features: pd.DataFrame, a: np.ndarray, fold: np.ndarray) -> np.ndarray:
         few, many, squares = _columns(features)
-        x, found = sparse.hstack([few, many, EXTRA * squares], format="csr"), np.empty((len(a), 2))
+        x, line = sparse.hstack([few, many, EXTRA * squares], format="csr"), np.empty(len(a))
         for held in (fold == k for k in np.unique(fold)):
-            line = LogisticRegression(solver="newton-cg").fit(x[~held], a[~held])
-            seen, everyone = encode(features, a, ~held, self.seed) if many.shape[1] else (few[~held], few)
-            trees = HistGradientBoostingClassifier(**self._trees(len(seen))).fit(seen, a[~held])
-            found[held, 0] = line.predict_proba(x[held])[:, 1]
-            found[held, 1] = trees.predict_proba(everyone[held])[:, 1]
+            model = LogisticRegression(solver="newton-cg").fit(x[~held], a[~held])
+            line[held] = model.predict_proba(x[held])[:, 1]
+        found = np.column_stack([line, self.by_trees(features, a, fold)])
         return found @ _shares(found, a)
+
+    def by_trees(self, features: pd.DataFrame, a: np.ndarray, fold: np.ndarray) -> np.ndarray:
+        """P(A = 1 | features) for every row, from boosted trees alone."""
+        (few, many, _), found = _columns(features), np.empty(len(a))
+        for held in (fold == k for k in np.unique(fold)):
+            seen, everyone = encode(features, a, ~held, self.seed) if many.shape[1] else (few[~held], few)
+            settings = self._trees(len(seen))
+            # A leaf must be able to hold part of the smaller group, and nobody else.
+            settings["min_samples_leaf"] = min(settings["min_samples_leaf"], np.bincount(a[~held]).min() // 4)
+            trees = HistGradientBoostingClassifier(**settings).fit(seen, a[~held])
+            found[held] = trees.predict_proba(everyone[held])[:, 1]
+        return found
 
     def _trees(self, rows: int) -> dict[str, Any]:
         shared = {"l2_regularization": 5.0, "random_state": self.seed}

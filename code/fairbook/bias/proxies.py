@@ -16,9 +16,8 @@ def proxy_strength(
     """The AUC with which `columns` predict the attribute, on rows that the learner has not seen.
 
     It is the chance of telling which of two people, one from each group, is which: 0.5 for columns that
-    reveal nothing, and 1 for columns that reveal everything. The attribute has two values. The learner is a
-    blend of logistic regression and boosted trees, or any scikit-learn estimator. A better learner could
-    find more, so this is a lower bound.
+    reveal nothing, and 1 for columns that reveal everything. The attribute has two values. The learner is
+    boosted trees, or any scikit-learn estimator. A better learner could find more, so this is a lower bound.
 
     >>> people = pd.DataFrame({"sex": ["F", "M"] * 100, "title": ["Ms", "Mr"] * 100})
     >>> proxy_strength(people, protected="sex", columns="title")
@@ -36,13 +35,13 @@ def proxy_strength(
     group = pd.Categorical(roles.levels(table, protected)[0])
     if len(group.categories) != 2 or group.value_counts().min() < MIN_GROUP:
         raise ValueError(f"Column {protected!r} must hold two groups, of {MIN_GROUP} people or more.")
-    learners = Blend(seed) if learner is None else Learners.choose(learner, seed)
+    predict = Blend(seed).by_trees if learner is None else Learners.choose(learner, seed).propensity
     seen = roles.features(table, names)
     seen[protected] = group
     seen = renumbered(seen.iloc[content_order(seen)])
     seen, a = seen.iloc[:, :-1], seen[protected].to_numpy(dtype=int)
     fold = folds(a, seed)
-    scores = learners.propensity(seen, a, fold)
+    scores = predict(seen, a, fold)
     # Fold by fold: pooling would rank the scores of different models against each other.
     return float(np.mean([roc_auc_score(a[fold == k], scores[fold == k]) for k in np.unique(fold)]))
 
