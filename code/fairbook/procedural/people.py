@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from fairbook import roles
-from fairbook._order import content_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +62,6 @@ def split(
     a, y = (values.astype(int) for values in roles.binaries(table, [group, outcome], positive))
     x = np.column_stack([roles.numeric(table, name) for name in names])
     roles.refuse_cells(table)
-    order = content_order(pd.DataFrame(x), a, y)
-    x, a, y = x[order], a[order], y[order]
     held, rng = np.zeros(len(y), dtype=bool), np.random.default_rng(seed)
     for cell in range(4):
         rows = rng.permutation(np.flatnonzero(2 * y + a == cell))
