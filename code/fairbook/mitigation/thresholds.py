@@ -47,6 +47,8 @@ class GroupThresholds(BaseEstimator):
         pool, threshold = (curves.index.get_level_values(level) for level in (0, 1))
         curves.index = pd.MultiIndex.from_arrays([names[pool.to_numpy()], threshold])
         curves = curves.assign(**rates(*curves.to_numpy().T)).rename_axis(["group", "threshold"])
+        # Among equally good lotteries, prefer one that refuses nobody whatever their score.
+        curves.loc[threshold == np.inf, "fp"] = 1e-5
         self.lottery_ = best_policy(curves, criterion=self.criterion, break_even=self.break_even).lottery
         if single:
             everyone = pd.MultiIndex.from_product([names, self.lottery_.index.unique("threshold")])
@@ -80,9 +82,10 @@ def _corners(scores: np.ndarray, good: np.ndarray) -> pd.DataFrame:
     levels, level = np.unique(scores, return_inverse=True)
     fp, tp = (np.bincount(level, kind, len(levels) + 1)[::-1].cumsum()[::-1] for kind in (~good, good))
     try:
-        kept = np.sort(ConvexHull(np.column_stack([fp, tp])).vertices)
+        kept = ConvexHull(np.column_stack([fp, tp])).vertices
     except QhullError:  # the curve is a straight line
         kept = np.array([0, len(levels)])
+    kept = np.union1d(kept, [len(levels) - 1])  # the top score
     counts = {"tn": fp[0] - fp[kept], "fp": fp[kept], "fn": tp[0] - tp[kept], "tp": tp[kept]}
     return pd.DataFrame(counts, index=np.append(levels, np.inf)[kept])
 
