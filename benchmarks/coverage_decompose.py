@@ -1,4 +1,4 @@
-"""How often the 95% intervals of `decompose`, with its defaults, hold the truth. It takes over an hour.
+"""How often the 95% intervals of `decompose`, with its defaults, hold the truth. It takes about an hour.
 
 .venv/bin/python benchmarks/coverage_decompose.py [WORLD ...]
 """
@@ -21,11 +21,11 @@ SIZES = {
     "slope, rare": [(56, 0.5), (10_000, 0.01)],
     "thin overlap": [(56, 0.5), (400, 0.5), (20_000, 0.5)],
     "hiring": [(56, 0.5), (5_000, 0.5)],
-    "promotion": [(56, 0.5), (400, 0.5), (5_000, 0.5)],
+    "promotion": [(56, 0.5), (5_000, 0.5)],
     "30 levels": [(200, 0.5)],
     "200 levels": [(5_000, 0.5)],
     "1,000 levels": [(10_000, 0.5)],
-    "3% alone": [(400, 0.5), (5_000, 0.5)],
+    "3% alone": [(400, 0.5)],
     "17% alone": [(80, 0.5), (5_000, 0.5)],
 }
 

@@ -40,7 +40,7 @@ def margins(
         if sample.binary:  # an event that nobody met has no influence, and yet could have happened
             low, spread = (0, 1) if np.ptp(sample.y) == 0 else (sample.y.min(), np.ptp(sample.y))
             steps = slope * (spread - 2 * (fit.mu[group] - low))
-            for weight in (count * slope**2 * (steps > 0), count * slope**2 * (steps < 0)):
+            for weight in (count * abs(slope) * (steps > 0), count * abs(slope) * (steps < 0)):
                 jumps.append(_ratio(weight @ steps, weight.sum()))
         # On the other side the variance falls. We allow for half of that: all of it fails after one event.
         reach = Z**2 * np.array([-min(jumps), max(jumps)])
