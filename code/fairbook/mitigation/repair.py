@@ -47,7 +47,8 @@ class QuantileRepair(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             for j, own in enumerate(self.sorted_[name].T):
                 found = roles.snapped(values[rows, j], own)  # a tie is still one in float32
                 below, up_to = (np.searchsorted(own, found, side) for side in ("left", "right"))
-                rank[rows, j] = (below + lot[rows, j] * (up_to - below)) / len(own)
+                place = np.where(up_to - below > 1, lot[rows, j], 0.5)
+                rank[rows, j] = (below + place * (up_to - below)) / len(own)
         common = sum(
             len(t) * np.take_along_axis(t, (rank * len(t)).astype(int).clip(max=len(t) - 1), 0)
             for t in self.sorted_.values()

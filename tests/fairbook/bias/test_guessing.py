@@ -37,3 +37,16 @@ def test_a_perfect_proxy_leaves_no_doubt():
 def test_a_useless_proxy_is_refused():
     with pytest.raises(ValueError, match="'p' is the same for everyone"):
         guessed_gaps(people([1, 1, 1, 1]), decision="d", probability="p")
+
+
+@pytest.mark.parametrize("rates", [(0.6, 0.3), (0, 1)])
+def test_the_bounds_hold_the_gap_when_everyone_has_a_probability_of_their_own(rates):
+    rng = np.random.default_rng(0)
+    p = rng.beta(2, 2, 100_000)
+    a = rng.random(len(p)) < p
+    table = pd.DataFrame({"p": p, "d": rng.random(len(p)) < np.where(a, rates[1], rates[0])})
+    found = guessed_gaps(table, decision="d", probability="p")
+    assert found.low <= rates[1] - rates[0] <= found.high + 0.01
+    # In the population, the lowest share of group 1 who are selected is E[max(0, P(D | p) + p − 1)].
+    local = rates[0] + (rates[1] - rates[0]) * p
+    assert found.low == pytest.approx(4 * np.maximum(0, local + p - 1).mean() - 2 * local.mean(), abs=0.04)

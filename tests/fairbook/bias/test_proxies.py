@@ -52,3 +52,9 @@ def test_relationship_gives_sex_away_in_adult():
 def test_refusals(protected, columns, message):
     with pytest.raises(ValueError, match=message):
         proxy_strength(PEOPLE, protected=protected, columns=columns)
+
+
+@pytest.mark.parametrize("sizes", [(25, 25), (25, 1_000), (40, 1_000)])
+def test_a_title_gives_a_small_group_away(sizes):
+    people = pd.DataFrame({"sex": np.repeat(["F", "M"], sizes), "title": np.repeat(["Ms", "Mr"], sizes)})
+    assert proxy_strength(people, protected="sex", columns="title") == 1

@@ -30,3 +30,11 @@ def test_the_chain_rule_ties_the_three_criteria(table):
     left = mutual_information(table, "a", "r") + mutual_information(table, "a", "y", given="r")
     right = mutual_information(table, "a", "y") + mutual_information(table, "a", "r", given="y")
     assert left == pytest.approx(right, abs=1e-9)
+
+
+def test_a_continuous_score_is_refused_in_any_role():
+    table = pd.DataFrame({"g": [0, 1] * 500, "y": [0, 0, 1, 1] * 250, "r": [i / 1000 for i in range(1000)]})
+    for roles in [("g", "r", None), ("r", "g", None), ("g", "y", "r")]:
+        with pytest.raises(ValueError, match="'r' has 1,000 levels"):
+            mutual_information(table, *roles[:2], given=roles[2])
+    assert mutual_information(table.assign(r=pd.qcut(table.r, 10)), "g", "r") == pytest.approx(0, abs=1e-12)

@@ -53,3 +53,11 @@ def test_edges_and_empty_bins():
 def test_bad_bins(people, bins, message):
     with pytest.raises(ValueError, match=message):
         calibration(people, bins=bins, **ROLES)
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("steps", [10, 100])
+def test_a_score_on_an_edge_is_in_the_bin_above(steps, dtype):
+    table = pd.DataFrame({"g": "a", "r": (np.arange(steps) / steps).astype(dtype), "y": 1})
+    found = calibration(table, group="g", score="r", outcome="y", bins=np.linspace(0, 1, steps + 1))
+    assert found.n.tolist() == [1] * steps

@@ -30,3 +30,9 @@ def test_a_group_of_one_is_never_lost_silently():
         bootstrap(few, gap, group="g", cluster="home")
     with pytest.raises(ValueError, match="undefined"):
         bootstrap(few, lambda rows: np.nan, group="g")
+
+
+def test_weights_are_repeated_rows():
+    cells = PEOPLE.value_counts().rename("n").reset_index()
+    assert bootstrap(cells, gap, group="g", weight="n").std() == pytest.approx(np.sqrt(0.00285), rel=0.07)
+    assert bootstrap(cells, lambda rows: rows.n.sum(), group="g", weight="n", draws=2).tolist() == [300, 300]
