@@ -22,11 +22,12 @@ class World:
     confounders: tuple[str, ...] = ()
     mediators: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    smooth: Callable[[float], StructuralModel] | None = None  # with Y's chance for Y: the same effects
 
     @cache  # noqa: B019
     def truth(self, share: float) -> pd.Series:
         """By replaying two million people, whose noises are spread more evenly than chance would."""
-        model = self.model(share)
+        model = (self.smooth or self.model)(share)
         uniform = model.noise(100, seed=0).min() >= 0
         points = qmc.Sobol(len(uniform), rng=0).random_base2(21) + 2.0**-31
         noise = pd.DataFrame(np.where(uniform, points, ndtri(points)), columns=uniform.index)
@@ -45,16 +46,16 @@ def _plain(outcome: Callable[..., Any], uniform: bool = True) -> World:
 
 
 def _cells(rate: float) -> World:
-    def model(share: float) -> StructuralModel:
+    def model(share: float, draw: Callable[..., Any] = np.less) -> StructuralModel:
         return StructuralModel(
             Z=lambda u: u < 0.5,
             A=lambda Z, u: u < share * (0.8 + 0.4 * Z),
             W=lambda A, u: u < 0.6 - 0.25 * A,
-            Y=lambda A, W, Z, u: u < rate * (0.7 + 0.3 * A + 0.4 * W + 0.2 * Z),
+            Y=lambda A, W, Z, u: draw(u, rate * (0.7 + 0.3 * A + 0.4 * W + 0.2 * Z)),
             uniform=["Z", "A", "W", "Y"],
         )
 
-    return World(model, ("Z",), ("W",))
+    return World(model, ("Z",), ("W",), smooth=lambda share: model(share, lambda _, chance: chance))
 
 
 def _shifted(shift: float, outcome: Callable[..., Any], uniform: bool = False) -> World:

@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 from fairbook.learners import MAX_ONE_HOT, encode
 
+MAX_NUMBERS = 25_000_000  # they take about 5 GB
 RIDGE = 0.1  # so light that a label with ten people keeps 99% of its effect
 EXTRA = 0.3  # the scale of squares and of each group's own slopes, which the ridge holds back more
 
@@ -30,6 +31,15 @@ class Blend:
         self, features: pd.DataFrame, targets: np.ndarray, a: np.ndarray, fold: np.ndarray, groups: list[int]
     ) -> np.ndarray:
         # One model serves both groups, so that a small group borrows the shape that a large one shows.
+        width = sum(
+            x.nunique() if x.dtype == "category" and x.nunique() <= MAX_ONE_HOT else 1
+            for _, x in features.items()
+        )
+        if len(a) * width > MAX_NUMBERS:
+            raise ValueError(
+                f"{len(a):,} people with {width} numbers or labels each make over {MAX_NUMBERS:,} values, "
+                "the limit for the default learner: sample the table."
+            )
         few, many, squares = _columns(features)
         side = np.repeat([0.0, 1.0], len(a))[:, None]  # everyone as in group 0, then as in group 1
         few, many, squares = np.vstack([few, few]), sparse.vstack([many, many]), np.vstack([squares, squares])

@@ -66,8 +66,8 @@ def decompose(
 
     A table of at most 1,000 combinations of confounders and mediators, each with the people needed for
     comparison, gets the exact plug-in answer. Other tables are cross-fitted with a blend of linear models and
-    boosted trees, on 25 people a group or more, and 5,000,000 in all at most. `learner` replaces both by a
-    scikit-learn estimator or a (regressor, classifier) pair.
+    boosted trees, which needs 25 people a group and takes at most 5,000,000 in all, or fewer with over five
+    columns. `learner` replaces both by a scikit-learn estimator or a (regressor, classifier) pair.
 
     For people with no counterpart in the other group, the intervals allow for any outcome in the range
     observed. If they are over a fifth of a group, there is no overlap, and the call is refused.
