@@ -1,4 +1,4 @@
-"""How often the 95% intervals of `decompose`, with its defaults, hold the truth. It takes about an hour.
+"""How often the 95% intervals of `decompose`, with its defaults, hold the truth. It takes two hours.
 
 .venv/bin/python benchmarks/coverage_decompose.py [WORLD ...]
 """
@@ -20,8 +20,8 @@ SIZES = {
     "slope, common": [(56, 0.5), (400, 0.5)],
     "slope, rare": [(56, 0.5), (10_000, 0.01)],
     "thin overlap": [(56, 0.5), (400, 0.5), (20_000, 0.5)],
-    "hiring": [(56, 0.5), (5_000, 0.5)],
-    "promotion": [(56, 0.5), (5_000, 0.5)],
+    "hiring": [(56, 0.5)],
+    "promotion": [(20_000, 0.5), (56, 0.5)],
     "30 levels": [(200, 0.5)],
     "200 levels": [(5_000, 0.5)],
     "1,000 levels": [(10_000, 0.5)],

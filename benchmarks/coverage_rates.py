@@ -57,7 +57,8 @@ def of_bounds(n: int, rates: tuple[float, float], seed: int) -> dict[str, float]
             low <= d[a].mean() - d[~a].mean() <= high if 0 < a.mean() < 1 else np.nan
         )
     table = pd.DataFrame({"g": 0, "d": a, "y": np.where(a, drawn, np.nan)})
-    low, high = bias.rate_bounds(table, group="g", decision="d", outcome="y").loc[(0, "base_rate")]
+    bounds = bias.rate_bounds(table, group="g", decision="d", outcome="y").droplevel("g")
+    low, high = bounds.low["base_rate"], bounds.high["base_rate"]
     return found | {"rate_bounds": low <= drawn.mean() <= high}
 
 

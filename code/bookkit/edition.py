@@ -78,11 +78,6 @@ class Edition:
             if (run := self.run(name))
         }
 
-    def title(self, name: str) -> str:
-        text = self.project.pages[name].texts[0]
-        known = self.catalogues[name].translations() if self.catalogues else None
-        return _Passage(text, known, None).translate(text.text) or text.text
-
     def notices(self, names: Iterable[str]) -> list[str]:
         """What a reader of these pages should know of their origin."""
         found = [self.catalogues[name] for name in names if name in self.catalogues]

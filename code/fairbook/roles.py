@@ -99,9 +99,10 @@ def numeric(table: pd.DataFrame, name: Hashable) -> np.ndarray:
 
 def snapped(values: np.ndarray, marks: np.ndarray) -> np.ndarray:
     """Each value, or the one of the sorted `marks` that it equals but for rounding, as 0.1 + 0.2 does 0.3."""
-    near = marks[np.searchsorted(marks[:-1] / 2 + marks[1:] / 2, values)]
-    same = np.isclose(values, near, rtol=1e-12, atol=1e-15 * np.abs(marks[np.isfinite(marks)]).max(initial=0))
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):  # marks may be huge or infinite
+        near = marks[np.searchsorted(marks[:-1] / 2 + marks[1:] / 2, values)]
+        scale = np.abs(marks[np.isfinite(marks)]).max(initial=0)
+        same = np.isclose(values, near, rtol=1e-12, atol=1e-15 * scale)
         same |= (values == near.astype(np.float32)) | (values.astype(np.float32) == near)
     return np.where(same, near, values)
 

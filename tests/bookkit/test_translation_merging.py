@@ -87,7 +87,7 @@ def test_a_flag_follows_its_paragraph_to_a_page_that_once_had_it(law):
 def test_a_sections_own_translation_is_used_for_its_title_and_not_replaced_while_stale(law):
     with (law.root / ONE).open("a", encoding="utf-8") as catalogue:
         catalogue.write('\nmsgctxt "one"\nmsgid "One"\nmsgstr "Premier"\n')
-    assert Edition(law.project, "fr").title("book/one/index") == "Premier"
+    assert "# Premier" in published(law)
     law.replace(ONE, "msgctxt", "#, fuzzy\nmsgctxt")
     assert "# One {untranslated}" in published(law)
 

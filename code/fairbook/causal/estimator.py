@@ -115,7 +115,9 @@ def _effects(sample: Sample, fit: Nuisances) -> pd.DataFrame:
             margins(sample, fit, influence, slopes[name], unseen, refitted[name]) + first + second[::-1]
         )
         rows[name] = {"estimate": estimate, "low": estimate - down, "high": estimate + up}
-    return pd.DataFrame(rows).T
+    effects = pd.DataFrame(rows).T
+    most = np.ptp(sample.y) or 1
+    return effects.clip(-most, most) if sample.binary else effects  # two rates differ by 1 at most
 
 
 def _weights(sample: Sample, fit: Nuisances, a: int, b: int, g: int | None) -> tuple[np.ndarray, ...]:

@@ -73,3 +73,7 @@ def test_the_interval_holds_whatever_would_befall_people_with_no_counterpart(siz
 def test_a_quantity_needs_two_people_in_each_group():
     with pytest.raises(ValueError, match="'A' has a group of one"):
         direct({"A": [0, 0, 0, 1], "Y": [1.5, 2.5, 4.0, 3.0]})
+
+
+def test_an_interval_between_rates_stays_within_one():
+    assert direct({"A": [0, 0, 1, 1], "Y": [1, 0, 1, 1]}).tolist() == [0.5, -1, 1]
