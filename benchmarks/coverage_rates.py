@@ -62,15 +62,19 @@ def of_bounds(n: int, rates: tuple[float, float], seed: int) -> dict[str, float]
     return found | {"rate_bounds": low <= drawn.mean() <= high}
 
 
-def study(one: Callable[..., dict[str, float]], samples: int) -> pd.DataFrame:
+def study(one: Callable[..., dict[str, float]], samples: int, sizes: list[int]) -> pd.DataFrame:
     held = {
         (name, n): pd.DataFrame([one(n, RATES[name], seed) for seed in range(samples)], dtype=float).mean()
-        for name, n in product(RATES, SIZES)
+        for name, n in product(RATES, sizes)
     }
     return pd.concat(held).unstack(1).swaplevel().sort_index()
 
 
 if __name__ == "__main__":
     print("Coverage in percent, by the number of people in each group")
-    for one, samples in [(of_rates, 500), (of_bounds, 300), (of_bootstrap, 300)]:
-        print((100 * study(one, samples)).round(1).to_string(), flush=True)
+    for one, samples, sizes in [
+        (of_rates, 500, SIZES),
+        (of_bounds, 300, SIZES),
+        (of_bootstrap, 300, [5, 25, 100, 1_000]),
+    ]:
+        print((100 * study(one, samples, sizes)).round(1).to_string(), flush=True)

@@ -38,7 +38,7 @@ def test_a_number_sees_the_cells_above_it(book):
         (cell("raise SystemExit"), r"index\.md:6: SystemExit"),
         (cell("x = 1") + "{num}`y:d`", r"index\.md:9: \{num\}`y`: NameError"),
         (cell("x = float('nan')") + "{num}`x:.1f`", r"index\.md:9: .*not a finite number"),
-        (cell("x = 0.5") + "{num}`x:d`", r"index\.md:9: .*format code"),
+        (cell("x = 0.5") + "{num}`x:d`", r"index\.md:9: .*is for whole numbers"),
         (cell("x = []") + cell("x.append(1)", "expensive"), r"index\.md:11: .*changed `x` in place"),
         (cell("print(1)", "expensive"), "cannot print"),
         (cell("import numpy") + cell("x = numpy.log(0)", "expensive"), r"index\.md:11: a warning stops"),

@@ -10,7 +10,8 @@ from fairbook import datasets
 
 
 def test_the_reference_has_every_public_name_and_no_other():
-    modules = [importlib.import_module(f"fairbook.{m.name}") for m in pkgutil.iter_modules(fairbook.__path__)]
+    names = [each.name for each in pkgutil.iter_modules(fairbook.__path__) if not each.name.startswith("_")]
+    modules = [importlib.import_module(f"fairbook.{name}") for name in names]
     public = {name for module in modules for name in module.__all__}
     assert set(re.findall(r"^### `(\w+)`", generated.rest("% generated: library\n"), re.M)) == public
 

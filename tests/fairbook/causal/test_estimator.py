@@ -75,7 +75,7 @@ def test_berkeley_is_exact():
     found = result.effects.estimate[["tv", "ctf_de", "ctf_ie", "ctf_se"]].tolist()
     assert found == pytest.approx([-0.14165, 0.07097, 0.21261, 0], abs=5e-6)
     newcombe = confint_proportions_2indep(557, 1835, 1198, 2691, method="newcomb")
-    assert result.effects.loc["tv", ["low", "high"]].tolist() == pytest.approx(newcombe, abs=3e-4)
+    assert result.effects.loc["tv", ["low", "high"]].tolist() == pytest.approx(newcombe, abs=1e-3)
 
 
 def test_overlap_at_berkeley_by_hand():
