@@ -30,7 +30,6 @@ class Blend:
     def means(
         self, features: pd.DataFrame, targets: np.ndarray, a: np.ndarray, fold: np.ndarray, groups: list[int]
     ) -> np.ndarray:
-        # One model serves both groups, so that a small group borrows the shape that a large one shows.
         width = sum(
             x.nunique() if x.dtype == "category" and x.nunique() <= MAX_ONE_HOT else 1
             for _, x in features.items()
@@ -41,6 +40,7 @@ class Blend:
                 "the limit for the default learner: sample the table."
             )
         few, many, squares = _columns(features)
+        # One model serves both groups, so that a small group borrows the shape that a large one shows.
         side = np.repeat([0.0, 1.0], len(a))[:, None]  # everyone as in group 0, then as in group 1
         few, many, squares = np.vstack([few, few]), sparse.vstack([many, many]), np.vstack([squares, squares])
         plain = sparse.hstack([100 * np.hstack([1 - side, side]), few, many], format="csr")

@@ -107,10 +107,11 @@ def _effects(sample: Sample, fit: Nuisances) -> pd.DataFrame:
     rows = {}
     slopes = contrasts(lambda *abg: _weights(sample, fit, *abg)[0])  # how far each row's Y moves each effect
     refitted = contrasts(lambda *abg: np.array([_one_step(sample, each, *abg)[0] for each in fit.refits]))
+    unknown = {abg: _unknown(sample, fit, *abg) for abg in set().union(*CONTRASTS.values())}
     for name, values in contrasts(lambda *abg: _one_step(sample, fit, *abg)).items():
         estimate, influence = values[0], values[1:]
         unseen = 0 if name == "tv" else fit.unseen  # the gap fits no cell means
-        first, second = (_unknown(sample, fit, *abg) for abg in CONTRASTS[name])
+        first, second = (unknown[abg] for abg in CONTRASTS[name])
         down, up = (
             margins(sample, fit, influence, slopes[name], unseen, refitted[name]) + first + second[::-1]
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class Sample:
     def wz(self) -> pd.DataFrame:
         return pd.concat([self.z, self.w], axis=1)
 
-    @property
+    @cached_property
     def binary(self) -> bool:
         """Whether the outcome has two values. A column of zeros may be a rare event that nobody met."""
         return bool(np.isin(self.y, [0, 1]).all() or len(np.unique(self.y)) == 2)
