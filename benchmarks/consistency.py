@@ -12,8 +12,8 @@ import autograd.numpy as anp
 import numpy as np
 
 from fairbook.procedural import Network
-from fairbook.procedural.attribution import path
-from fairbook.procedural.loss import outcome_loss, reasons_loss
+from fairbook.procedural._attribution import path
+from fairbook.procedural._loss import outcome_loss, reasons_loss
 
 ROWS, BATCH, STEPS = 30_000, 250, 16
 NETWORK = Network.random([11, 64, 32], seed=0, dtype=np.float32)

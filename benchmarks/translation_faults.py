@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from bookkit import inline
-from bookkit.project import Project
+from bookkit.source import inline
+from bookkit.source.project import Project
 from bookkit.translation import catalogues, checks
 
 WORDS = {

@@ -1,6 +1,7 @@
 """The library of a textbook on algorithmic fairness."""
 
-from fairbook.causal import decompose
-from fairbook.criteria import audit
+import lazy_loader
 
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = ["audit", "decompose"]

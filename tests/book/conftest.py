@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from bookkit.project import Project
+from bookkit.source.project import Project
 from fairbook import language
 
 PROJECT = Project(language.SOURCE, language.SOURCE / "_build")

@@ -15,8 +15,8 @@ import pytest
 from babel.numbers import parse_decimal
 from bs4 import BeautifulSoup
 
-from bookkit import downloads, numbers, starters
-from bookkit.edition import Edition
+from bookkit.source import addresses, numbers, starters
+from bookkit.translation.edition import Edition
 from fairbook import exercises, language
 
 
@@ -53,7 +53,7 @@ def test_numbering_equals_the_sites(site, code):
 
 
 def test_only_the_lecturers_book_has_the_answers(site, code):
-    students, lecturers = (text_of(site / code / downloads.book(solutions=each)) for each in (False, True))
+    students, lecturers = (text_of(site / code / addresses.book(solutions=each)) for each in (False, True))
     answers = [
         squeezed(tag.text) for tag in on_site(site, code, ".solution p, .feedback") if not tag.select(".math")
     ]
@@ -74,14 +74,14 @@ def test_books_are_tagged_archivable_and_bookmarked(project, site, code):
 
 def test_a_deck_has_a_page_per_slide(project, site, code, chapter):
     slides = sum(project.pages[name].source.count(":::{slide}") for name in chapter.pages)
-    with pypdfium2.PdfDocument(site / code / downloads.slides(chapter)) as deck:
+    with pypdfium2.PdfDocument(site / code / addresses.slides(chapter)) as deck:
         assert len(deck) == slides + 1
         assert deck[0].get_width() / deck[0].get_height() == pytest.approx(16 / 9, abs=0.001)
 
 
 def notebooks(project, site, code, chapter):
-    names = [name for name in chapter.pages if downloads.has_notebook(project.pages[name])]
-    return {name: nbformat.read(site / code / downloads.notebook(name), 4) for name in names}
+    names = [name for name in chapter.pages if addresses.has_notebook(project.pages[name])]
+    return {name: nbformat.read(site / code / addresses.notebook(name), 4) for name in names}
 
 
 def test_notebooks_hold_no_myst_and_no_solution(project, site, code, chapter):
@@ -195,7 +195,7 @@ confounders, slices = ["age"], ["race"]
 
 
 def test_the_lab_audits_another_table_with_only_its_first_cell_changed(site, tmp_path):
-    notebook = nbformat.read(site / "en" / downloads.notebook("book/lab/audit"), 4)
+    notebook = nbformat.read(site / "en" / addresses.notebook("book/lab/audit"), 4)
     next(cell for cell in notebook.cells if cell.cell_type == "code").source = ANOTHER_TABLE
     drawn = "".join(output.get("data", {}).get("image/svg+xml", "") for output in run(notebook, tmp_path))
     assert "occupation" in drawn

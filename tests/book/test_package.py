@@ -2,7 +2,7 @@ import subprocess
 import sys
 import zipfile
 
-from bookkit import files
+from bookkit.source import files
 
 
 def test_the_wheel_carries_the_whole_book(project, tmp_path):

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
 
-from bookkit import inline
 from bookkit.site import glossary
+from bookkit.source import inline
 from bookkit.translation import checks
 
 

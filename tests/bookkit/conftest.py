@@ -4,12 +4,17 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from functools import partial
 from pathlib import Path
 
 import polib
+import pypdfium2
 import pytest
 
-from bookkit.project import Project
+from bookkit.downloads import pdf
+from bookkit.downloads.documents import Press
+from bookkit.source.project import Project
+from bookkit.translation.edition import Edition
 from fairbook import language
 
 CONTENTS = """
@@ -83,3 +88,19 @@ def book(tmp_path):
 def new_book():
     """For a book that several tests share."""
     return Book
+
+
+def _printed(book, html):
+    """Set a body of HTML as chapter one, and give the text of its handout."""
+    title = '<h1><span class="section-number">1. </span>One</h1>'
+    bodies = dict.fromkeys(book.project.pages, f"<section>{title}</section>")
+    bodies["book/one/index"] = f"<section>{title}{html}</section>"
+    press = Press(Edition(book.project, "en", "one"), bodies)
+    handout, _ = (pdf.make(each, book.root, [book.parsed.path]) for each in [*press.books(), *press.decks()])
+    with pypdfium2.PdfDocument(handout) as document:
+        return "".join(page.get_textpage().get_text_range() for page in document)
+
+
+@pytest.fixture
+def printed(book):
+    return partial(_printed, book)

@@ -15,9 +15,9 @@ from babel import Locale
 from filelock import FileLock
 from joblib.hashing import NumpyHasher
 
-from bookkit import files
 from bookkit.execution.reads import Reads
 from bookkit.execution.store import Entry, Store
+from bookkit.source import files
 from fairbook import language
 
 CODE = (types.ModuleType, types.FunctionType, type)

@@ -20,13 +20,13 @@ from typing import Any
 
 import numpy as np
 
-from bookkit import files
 from bookkit.execution import reads
 from bookkit.execution.expensive import Expensive, Refusal
 from bookkit.execution.store import Store
+from bookkit.source import files
 from fairbook import language
 
-PRESS, LIBRARY = Path(files.__file__).parent, Path(language.__file__).parent
+PRESS, LIBRARY = Path(__file__).parents[1], Path(language.__file__).parent
 DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning)
 
 

@@ -18,7 +18,7 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 from typing import Any
 
-from bookkit import files
+from bookkit.source import files
 
 # What was found, under a way of looking and a path, such as "content book/one/rates.csv".
 Reads = dict[str, str]

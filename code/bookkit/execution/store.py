@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bookkit import files
 from bookkit.execution.reads import Reads, look
+from bookkit.source import files
 
 KEEP_DAYS = 14
 

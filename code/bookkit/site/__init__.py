@@ -8,12 +8,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from bookkit import files, lint
-from bookkit.edition import Edition
 from bookkit.execution.reads import look
-from bookkit.files import BookError
-from bookkit.project import Project
-from bookkit.site import boxes, cells, citations, glossary, pages, search, state, teaching, theme
+from bookkit.site import boxes, cells, citations, glossary, mathematics, pages, search, state, teaching, theme
+from bookkit.source import files, lint
+from bookkit.source.files import BookError
+from bookkit.source.project import Project
+from bookkit.translation.edition import Edition
 from fairbook.language import t
 
 SHARED = ""  # stands beside the names of the pages, for what they have in common
@@ -94,6 +94,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", read_source)
     app.connect("env-updated", note_included)
     app.connect("build-finished", finish, priority=900)
-    for part in (boxes, cells, citations, glossary, pages, search, teaching, theme):
+    for part in (boxes, cells, citations, glossary, mathematics, pages, search, teaching, theme):
         part.setup(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

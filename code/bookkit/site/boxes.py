@@ -9,7 +9,7 @@ from sphinx.config import Config
 from sphinx.util.docutils import SphinxDirective
 from sphinx.writers.html5 import HTML5Translator
 
-from bookkit.site.state import InlineTag, Tag, tag, text_tag
+from bookkit.site.elements import InlineTag, Tag, tag, text_tag
 from fairbook.language import t
 
 

@@ -11,9 +11,9 @@ from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from bookkit import files, starters
 from bookkit.site import state
-from bookkit.site.state import tag, text_tag
+from bookkit.site.elements import tag, text_tag
+from bookkit.source import files, starters
 from fairbook.language import t
 
 EXPLORABLE = "application/vnd.fairbook.explorable+json"

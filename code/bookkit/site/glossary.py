@@ -8,10 +8,10 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from bookkit.project import ENGLISH, Project
 from bookkit.site import state
+from bookkit.site.elements import tag, text_tag
 from bookkit.site.search import unaccented
-from bookkit.site.state import tag, text_tag
+from bookkit.source.project import ENGLISH, Project
 from bookkit.translation import checks
 from fairbook.language import t
 

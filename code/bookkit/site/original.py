@@ -11,9 +11,9 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
-from bookkit import downloads, files
-from bookkit.project import ENGLISH
 from bookkit.site import state
+from bookkit.source import addresses, files
+from bookkit.source.project import ENGLISH
 
 
 def link(app: Sphinx, name: str, body: BeautifulSoup) -> str | None:
@@ -24,7 +24,7 @@ def link(app: Sphinx, name: str, body: BeautifulSoup) -> str | None:
     # Named after the source and its numbers, so that no edition is shown beside another version's English.
     run = edition.run(name)
     version = files.digest(name, edition.project.pages[name].source, run and run.values)
-    script = f"{downloads.ORIGINALS}/{version}.js"
+    script = f"{addresses.ORIGINALS}/{version}.js"
     if edition.code == ENGLISH:
         english = json.dumps([paragraph.decode_contents() for paragraph in paragraphs], ensure_ascii=False)
         files.write(Path(app.outdir, script), f"showOriginal({english});\n")

@@ -9,10 +9,10 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxRole
 
-from bookkit import files, inline
-from bookkit.edition import FLANK
 from bookkit.site import original, state
-from bookkit.site.state import Tag
+from bookkit.site.elements import Tag
+from bookkit.source import files, inline
+from bookkit.source.inline import FLANK
 from fairbook.language import t
 
 LOCATED = (nodes.paragraph, nodes.math_block, nodes.literal_block, nodes.table, Tag)

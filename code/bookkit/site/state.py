@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from docutils import nodes
-
-from bookkit.edition import Edition
 from bookkit.execution.reads import Reads
+from bookkit.translation.edition import Edition
 
 edition: Edition | None = None
 offered: list[str] = []  # the languages in the switcher; none under plain Jupyter Book
@@ -18,19 +16,3 @@ included: Reads = {}
 def current() -> Edition:
     assert edition is not None
     return edition
-
-
-class Tag(nodes.General, nodes.Element):
-    """An HTML element, named by `tag`, with the `attributes` given. Docutils escapes them and the text."""
-
-
-class InlineTag(Tag, nodes.TextElement):
-    """One that holds text."""
-
-
-def tag(name: str, *children: nodes.Node, css: str = "", **attributes: str) -> Tag:
-    return Tag("", *children, tag=name, classes=css.split(), attributes=attributes)
-
-
-def text_tag(name: str, text: str, *children: nodes.Node, css: str = "", **attributes: str) -> Tag:
-    return InlineTag("", text, *children, tag=name, classes=css.split(), attributes=attributes)

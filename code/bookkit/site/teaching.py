@@ -7,10 +7,10 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from bookkit import downloads
 from bookkit.site import state
 from bookkit.site.boxes import Block, Box
-from bookkit.site.state import Tag, tag, text_tag
+from bookkit.site.elements import Tag, tag, text_tag
+from bookkit.source import addresses
 from fairbook.language import t
 
 
@@ -101,19 +101,19 @@ class Downloads(SphinxDirective):
             return nodes.inline("", before, Title(page=name), nodes.Text(after))
 
         books = [
-            item((t("The book, for students (PDF)"), downloads.book(solutions=False))),
-            item((t("The book with solutions, for lecturers (PDF)"), downloads.book(solutions=True))),
+            item((t("The book, for students (PDF)"), addresses.book(solutions=False))),
+            item((t("The book with solutions, for lecturers (PDF)"), addresses.book(solutions=True))),
         ]
         result: list[nodes.Node] = [nodes.bullet_list("", *books)]
         for chapter in edition.project.chapters:
             kit = [
-                (t("Slides (PDF)"), downloads.slides(chapter)),
-                (t("Handout (PDF)"), downloads.handout(chapter)),
+                (t("Slides (PDF)"), addresses.slides(chapter)),
+                (t("Handout (PDF)"), addresses.handout(chapter)),
             ]
             notebooks = [
-                item((notebook(name), downloads.notebook(name)))
+                item((notebook(name), addresses.notebook(name)))
                 for name in chapter.pages
-                if downloads.has_notebook(edition.project.pages[name])
+                if addresses.has_notebook(edition.project.pages[name])
             ]
             result += [
                 nodes.rubric("", "", Title(page=chapter.pages[0])),

@@ -1,7 +1,5 @@
-"""What surrounds a page: the theme's wording, the language switcher, styles, scripts and MathJax."""
+"""What surrounds a page: the theme's wording, the language switcher, styles and scripts."""
 
-import importlib.metadata
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +8,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.locale import get_translator
 
-from bookkit import downloads, files
-from bookkit.paper import tex
-from bookkit.project import ENGLISH
 from bookkit.site import state
+from bookkit.source import addresses, files
+from bookkit.source.project import ENGLISH
 from fairbook.language import t
 
 HERE = Path(__file__).parent
-MATHJAX = ["tex-chtml.js", "output/chtml/fonts/woff-v2"]
 
 
 def wording() -> list[str]:
@@ -50,8 +46,6 @@ def configure(app: Sphinx, config: Config) -> None:
     config.templates_path = [str(HERE / "templates"), *config.templates_path]
     config.html_static_path = [*config.html_static_path, str(HERE / "static")]
     config.html_theme_options["search_bar_text"] = t("Search this book...")
-    config.mathjax_path = f"mathjax/{MATHJAX[0]}"
-    config.mathjax3_config = {"tex": {"macros": tex.MACROS}, "options": {"enableMenu": False}}
 
 
 def reword(app: Sphinx) -> None:
@@ -76,8 +70,8 @@ def surround(app: Sphinx, name: str, template: str, context: dict[str, Any], tre
         for code in state.offered
     ]
     page = edition.project.pages.get(name)
-    if state.offered and page and downloads.has_notebook(page):
-        context["notebook"] = {"address": up + downloads.notebook(name), "text": t("Notebook")}
+    if state.offered and page and addresses.has_notebook(page):
+        context["notebook"] = {"address": up + addresses.notebook(name), "text": t("Notebook")}
     context["notes"] = edition.notices([name] if page else [])
     if page and edition.code != ENGLISH:
         context["notes"].append(
@@ -98,11 +92,6 @@ def escape_titles(app: Sphinx, name: str, template: str, context: dict[str, Any]
 def finish_assets(app: Sphinx, error: Exception | None) -> None:
     # Half a megabyte of script, which redraws a dozen icons that the theme's font has already drawn.
     files.write(Path(app.outdir) / "_static/scripts/fontawesome.js", "")
-    package = importlib.metadata.distribution("sphinx-mathjax-offline")
-    source = Path(str(package.locate_file("sphinx-mathjax-offline/static/mathjax")))
-    script, fonts = MATHJAX
-    shutil.copytree(source / fonts, app.outdir / "_static/mathjax" / fonts, dirs_exist_ok=True)
-    shutil.copy(source / script, app.outdir / "_static/mathjax")
 
 
 def setup(app: Sphinx) -> None:

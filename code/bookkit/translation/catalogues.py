@@ -12,9 +12,9 @@ from pathlib import Path
 
 from polib import POEntry, POFile
 
-from bookkit import files
-from bookkit.files import BookError
-from bookkit.project import Project
+from bookkit.source import files
+from bookkit.source.files import BookError
+from bookkit.source.project import Project
 from bookkit.translation import credits, messages, pofiles
 from bookkit.translation.merging import Merger
 from bookkit.translation.messages import Message

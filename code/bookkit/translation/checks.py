@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from bookkit import files, inline, settings
-from bookkit.project import Project
-from bookkit.source import MARKDOWN
+from bookkit.source import files, inline, settings
+from bookkit.source.pages import MARKDOWN
+from bookkit.source.project import Project
 from bookkit.translation import pofiles, quantities
 from bookkit.translation.catalogues import Catalogue, load, state
 from bookkit.translation.messages import SITE, Message

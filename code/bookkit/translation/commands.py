@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from bookkit import files, settings
-from bookkit.files import BookError
-from bookkit.project import Project
+from bookkit.source import files, settings
+from bookkit.source.files import BookError
+from bookkit.source.project import Project
 from bookkit.translation import catalogues, checks, credits, termlist
 
 COLUMNS = ("translated", "stale", "missing", "reviewed")

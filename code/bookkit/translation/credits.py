@@ -16,7 +16,7 @@ from pathlib import Path
 
 from polib import POEntry
 
-from bookkit import files, inline
+from bookkit.source import files, inline
 from bookkit.translation import pofiles
 
 MODEL, REVIEWED = "model-translated", "reviewed"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from bookkit import files, inline, numbers, source
-from bookkit.project import Project
-from bookkit.source import Page
+from bookkit.source import files, inline, numbers, pages
+from bookkit.source.pages import Page
+from bookkit.source.project import Project
 from fairbook import language
 
 LIBRARY, SITE = "library", "site"
@@ -43,7 +43,7 @@ def of_page(page: Page) -> list[Message]:
             words = inline.WORDS_IN_MATH.findall(formula)
             found += [(text.line, Message(word, "formula word", text.section)) for word in words if word]
     for cell in page.cells:
-        for label, line in source.labels(cell.source, page.path, cell.line):
+        for label, line in pages.labels(cell.source, page.path, cell.line):
             found.append((line, Message(label, "label", cell.section)))
     return [message for _, message in sorted(found, key=lambda pair: pair[0])]
 
@@ -53,7 +53,7 @@ def _of_package(folder: Path) -> list[Message]:
     def labels() -> Iterator[Message]:
         for path in sorted(folder.rglob("*.py")):
             yield from (
-                Message(label, "label", path.stem) for label, _ in source.labels(files.read(path), path)
+                Message(label, "label", path.stem) for label, _ in pages.labels(files.read(path), path)
             )
 
     return list(labels())
@@ -69,6 +69,6 @@ def of_project(project: Project) -> dict[str, list[Message]]:
     contents = [Message(heading, "label", "contents") for heading in headings if heading]
     return {
         LIBRARY: _of_package(Path(language.__file__).parent),
-        SITE: contents + _of_package(Path(files.__file__).parent),
+        SITE: contents + _of_package(Path(__file__).parents[1]),
         **{name: of_page(page) for name, page in project.pages.items()},
     }

@@ -9,8 +9,8 @@ from pathlib import Path
 import polib
 from polib import POFile
 
-from bookkit import files
-from bookkit.files import BookError
+from bookkit.source import files
+from bookkit.source.files import BookError
 
 FORMAT = "1"
 _LINE = re.compile(r'(?:(?P<keyword>msgid|msgstr|msgctxt)\s+)?"(?:[^"\\]|\\.)*"')

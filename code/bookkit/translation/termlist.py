@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from bookkit import files, inline
-from bookkit.files import BookError
-from bookkit.project import Project
+from bookkit.source import files, inline
+from bookkit.source.files import BookError
+from bookkit.source.project import Project
 
 _QUOTES = 'Put a quote at each end of the cell, and write a quote inside one as "".'
 

@@ -1,7 +1,6 @@
 """What the data hide from an audit: proxies for the group, missing outcomes, and a missing group."""
 
-from fairbook.bias.guessing import guessed_gaps
-from fairbook.bias.proxies import proxy_strength, rank_proxies
-from fairbook.bias.selective import rate_bounds, weighted_rates
+import lazy_loader
 
-__all__ = ["guessed_gaps", "proxy_strength", "rank_proxies", "rate_bounds", "weighted_rates"]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,18 +1,6 @@
 """Causal fairness: split a gap among the paths that produce it."""
 
-from fairbook.causal.effects import contributions
-from fairbook.causal.estimator import Decomposition, decompose
-from fairbook.causal.model import StructuralModel
-from fairbook.causal.paths import Paths, structural_criteria
-from fairbook.causal.sensitivity import Sensitivity, sensitivity
+import lazy_loader
 
-__all__ = [
-    "Decomposition",
-    "Paths",
-    "Sensitivity",
-    "StructuralModel",
-    "contributions",
-    "decompose",
-    "sensitivity",
-    "structural_criteria",
-]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

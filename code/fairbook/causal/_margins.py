@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fairbook.causal.nuisances import Nuisances
-from fairbook.causal.sample import Sample
-from fairbook.criteria.rates import Z
+from fairbook.causal._nuisances import Nuisances
+from fairbook.causal._sample import Sample
+from fairbook.criteria._rates import Z
 
 
 def margins(

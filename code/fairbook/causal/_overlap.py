@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairbook.causal.sample import Sample, cells
+from fairbook.causal._sample import Sample, cells
 
 MAX_ALONE = 0.2  # the share of a group that may lack a counterpart before the estimate is refused
 RARE = 100  # a profile this many times rarer in one group than in the other has no counterpart

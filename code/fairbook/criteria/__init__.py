@@ -1,17 +1,6 @@
 """Observational criteria: what the joint distribution of group, score, decision and outcome can say."""
 
-from fairbook.criteria.information import mutual_information
-from fairbook.criteria.policies import Policy, best_policy
-from fairbook.criteria.report import Report, audit, four_fifths
-from fairbook.criteria.scores import calibration, threshold_rates
+import lazy_loader
 
-__all__ = [
-    "Policy",
-    "Report",
-    "audit",
-    "best_policy",
-    "calibration",
-    "four_fifths",
-    "mutual_information",
-    "threshold_rates",
-]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,12 +1,12 @@
 """Figures and tables in the book's style and the current language. Importing this sets matplotlib's style."""
 
-from fairbook.display.boards import cards, timeline
-from fairbook.display.causal import paths, waterfall
-from fairbook.display.charts import bars, intervals, lines, points, spread
-from fairbook.display.criteria import calibration, crowd, latent, rates, roc
-from fairbook.display.diagrams import graphs
-from fairbook.display.explorable import explorable
-from fairbook.display.tables import table
+from fairbook.display._boards import cards, timeline
+from fairbook.display._causal import paths, waterfall
+from fairbook.display._charts import bars, intervals, lines, points, spread
+from fairbook.display._criteria import calibration, crowd, latent, rates, roc
+from fairbook.display._diagrams import graphs
+from fairbook.display._explorable import explorable
+from fairbook.display._tables import table
 from fairbook.language import t
 
 __all__ = [

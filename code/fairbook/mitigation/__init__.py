@@ -1,8 +1,6 @@
 """Ways to narrow a gap in outcomes: before training, during it, and after it."""
 
-from fairbook.mitigation.penalty import PenalisedLogistic
-from fairbook.mitigation.repair import QuantileRepair
-from fairbook.mitigation.thresholds import GroupThresholds
-from fairbook.mitigation.weights import reweighing
+import lazy_loader
 
-__all__ = ["GroupThresholds", "PenalisedLogistic", "QuantileRepair", "reweighing"]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

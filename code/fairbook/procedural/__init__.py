@@ -4,23 +4,7 @@ Counterfactual explanation consistency (CEC) is Popoola and Sheppard's idea. The
 book's formulation of it, and may differ from theirs.
 """
 
-from fairbook.procedural.attribution import Model, cec, completeness_error, integrated_gradients
-from fairbook.procedural.consistency import Consistency, consistency
-from fairbook.procedural.network import Network
-from fairbook.procedural.people import People, split
-from fairbook.procedural.training import train
-from fairbook.procedural.twins import twins
+import lazy_loader
 
-__all__ = [
-    "Consistency",
-    "Model",
-    "Network",
-    "People",
-    "cec",
-    "completeness_error",
-    "consistency",
-    "integrated_gradients",
-    "split",
-    "train",
-    "twins",
-]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,8 +1,6 @@
 """How sure an audit is: its size, its intervals, its subgroups and its small cells."""
 
-from fairbook.uncertainty.planning import power, sample_size
-from fairbook.uncertainty.resampling import bootstrap
-from fairbook.uncertainty.shrinkage import shrink
-from fairbook.uncertainty.subgroups import holm, search_subgroups
+import lazy_loader
 
-__all__ = ["bootstrap", "holm", "power", "sample_size", "search_subgroups", "shrink"]
+# Each name of __init__.pyi is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from scipy.optimize import brentq
 
-from fairbook.criteria.rates import difference_interval, ratio_interval, wilson
+from fairbook.criteria._rates import difference_interval, ratio_interval, wilson
 
 
 def estimate(k, n):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fairbook.procedural import Network
-from fairbook.procedural.loss import outcome_loss, reasons_loss
+from fairbook.procedural._loss import outcome_loss, reasons_loss
 
 rng = np.random.default_rng(0)
 X, TWIN, BASELINE = (np.column_stack([rng.normal(size=(12, 3)), np.arange(12) % 2]) for _ in range(3))

@@ -1,0 +1,1 @@
+"""Take an order through the stages, then publish it or serve it."""

@@ -1,0 +1,47 @@
+"""What `fairbook build`, `serve` and `translate` do with their options."""
+
+import argparse
+from collections.abc import Sequence
+
+from bookkit.building import serve
+from bookkit.building.build import build
+from bookkit.building.order import PRODUCTS, Order
+from bookkit.source import files
+from bookkit.source.project import ENGLISH, Project
+from bookkit.translation import commands
+
+
+def _among(wanted: Sequence[str], known: Sequence[str], what: str) -> list[str]:
+    files.refuse(
+        f"There is no {what} {each!r}. Choose from {', '.join(known)}."
+        for each in wanted
+        if each not in known
+    )
+    return [each for each in known if each in wanted]
+
+
+def run(options: argparse.Namespace) -> None:
+    project = Project.find()
+    if options.verb == "translate":
+        if options.action == "new":
+            commands.new(project, options.code)
+            return
+        if options.action == "by-model":
+            commands.by_model(project, options.model, options.paths)
+            return
+        translations = [code for code in project.languages if code != ENGLISH]
+        codes = _among(options.lang or translations, translations, "translation")
+        {"update": commands.update, "status": commands.status, "check": commands.check}[options.action](
+            project, codes
+        )
+        return
+    if options.chapter:
+        _among([options.chapter], [chapter.name for chapter in project.chapters], "chapter")
+    everything = list(project.languages)
+    if options.verb == "serve":
+        codes = _among(options.lang or [ENGLISH], everything, "language")
+        serve.serve(Order(project, project.work / "preview", codes, options.chapter, ["html"]), options.port)
+    else:
+        codes = _among(options.lang or everything, everything, "language")
+        out = (options.out or project.work / "site").resolve()
+        build(Order(project, out, codes, options.chapter, [options.only] if options.only else PRODUCTS))

@@ -1,0 +1,76 @@
+"""Compile Typst to tagged, archivable PDF, and make sure that nothing was lost on the way."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pypdfium2
+import typst
+
+from bookkit.downloads.documents import Document
+from bookkit.source import files
+from bookkit.source.files import BookError
+from fairbook import language
+
+MARGINS = {"book": 30, "slides": 16}  # millimetres, left and right, as the templates set them
+HANGING = 12  # points by which punctuation may hang in the margin
+
+
+def make(document: Document, folder: Path, sources: Sequence[Path]) -> bytes:
+    """`folder` holds the edition's site. `sources` are the files in which to look for a fault's cause."""
+    files.write(folder / "settings.json", json.dumps(document.settings))
+    for path in Path(__file__).parent.glob("*.typ"):
+        shutil.copy(path, folder)
+    source = folder / f"{document.address.replace('/', '-')}.typ"
+    files.write(source, f'#import "{document.template}.typ": *\n#show: layout-document\n{document.text()}\n')
+    try:
+        return _compile(source, sources, MARGINS[document.template])
+    except BookError as error:
+        raise BookError(f"{error}\nThis is in {document.settings['code']}/{document.address}.") from None
+
+
+def _compile(document: Path, sources: Sequence[Path], margin: float) -> bytes:
+    try:
+        # Under these two standards a missing glyph or alt text is an error, and not a blank.
+        content, warnings = typst.compile_with_warnings(
+            str(document),
+            root=str(document.parent),
+            font_paths=[str(language.FONTS)],
+            ignore_system_fonts=True,
+            pdf_standards=["a-2a", "ua-1"],
+        )
+    except typst.TypstError as error:
+        if glyph := re.search(r'the text `?"(.+?)"`? could not be displayed', error.message):
+            raise BookError(
+                _find(glyph[1], sources, f"the book's fonts have no glyph for “{glyph[1]}”.")
+            ) from None
+        if placed := re.match(r"assertion failed: (.*)", error.message):
+            raise BookError(placed[1]) from None
+        raise BookError(f"{document}: {error.diagnostic}") from None
+    files.refuse(f"{document}: {warning.message}" for warning in warnings)
+    assert isinstance(content, bytes)
+    files.refuse(
+        _find(text, sources, f"“{text}” runs past the margin, on page {page}.")
+        for page, text in _past_margin(content, margin * 72 / 25.4 - HANGING)
+    )
+    return content
+
+
+def _past_margin(content: bytes, margin: float) -> Iterator[tuple[int, str]]:
+    """A long word or formula inside a line raises no error in Typst, so look at where the text ended up."""
+    with pypdfium2.PdfDocument(content) as document:
+        for number, page in enumerate(document, start=1):
+            text = page.get_textpage()
+            for box in map(text.get_rect, range(text.count_rects())):
+                if box[0] < margin or box[2] > page.get_width() - margin:
+                    yield number, text.get_text_bounded(*box).strip()
+
+
+def _find(text: str, sources: Sequence[Path], problem: str) -> str:
+    for path in sources:
+        for number, line in enumerate(files.read(path).split("\n"), start=1):
+            if text[-30:] in line:
+                return files.fault(path, number, problem)
+    return problem

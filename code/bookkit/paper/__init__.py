@@ -1,1 +1,0 @@
-"""Books and slides: the site's HTML, written out as Typst and compiled to PDF."""

@@ -1,0 +1,15 @@
+from . import bias as bias
+from . import causal as causal
+from . import criteria as criteria
+from . import datasets as datasets
+from . import display as display
+from . import exercises as exercises
+from . import language as language
+from . import mitigation as mitigation
+from . import procedural as procedural
+from . import uncertainty as uncertainty
+from . import worlds as worlds
+from .causal import decompose
+from .criteria import audit
+
+__all__ = ["audit", "decompose"]

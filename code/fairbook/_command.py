@@ -1,0 +1,64 @@
+"""The `fairbook` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="fairbook", description="Build, preview and translate the book.")
+    verbs = top.add_subparsers(dest="verb", required=True)
+    languages = argparse.ArgumentParser(add_help=False)
+    languages.add_argument(
+        "--lang", action="append", metavar="L", help="a language, such as fr; may be repeated"
+    )
+    scope = argparse.ArgumentParser(add_help=False, parents=[languages])
+    scope.add_argument("--chapter", metavar="C", help="run only this chapter, named by its folder")
+
+    building = verbs.add_parser("build", parents=[scope], help="build the sites, books, slides and notebooks")
+    building.add_argument(
+        "--only", choices=("html", "pdf", "slides"), help="skip the other PDFs; the site is always made"
+    )
+    building.add_argument(
+        "--out", type=Path, metavar="DIR", help="where to put the site (default: _build/site)"
+    )
+    serving = verbs.add_parser(
+        "serve", parents=[scope], help="serve the site on localhost, and rebuild on save"
+    )
+    serving.add_argument("--port", type=int, default=8000)
+
+    actions = verbs.add_parser("translate", help="the translator's tools").add_subparsers(
+        dest="action", required=True
+    )
+    actions.add_parser("update", parents=[languages], help="bring the catalogues into step with the English")
+    actions.add_parser(
+        "status", parents=[languages], help="count what is translated, stale, missing and reviewed"
+    )
+    actions.add_parser("check", parents=[languages], help="list every fault in the translations")
+    actions.add_parser("new", help="start a language").add_argument(
+        "code", metavar="L", help="such as es or pt_BR"
+    )
+    signing = actions.add_parser(
+        "by-model", help="record that a model made the translations nobody has signed"
+    )
+    signing.add_argument("model", metavar="NAME", help="the model's name")
+    signing.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a catalogue, or a folder of them"
+    )
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    from bookkit.building.commands import run
+    from bookkit.source.files import BookError
+
+    try:
+        run(options)
+    except (BookError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

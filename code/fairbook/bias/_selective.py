@@ -1,0 +1,91 @@
+"""Evaluate a rule when outcomes are known only for the people whom an earlier rule accepted.
+
+In both functions `decision` is the rule under audit, and `outcome` is missing where it was not observed.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairbook._core import roles
+from fairbook.criteria._rates import rates, share
+
+NEGATIVE, POSITIVE, UNSEEN = range(3)
+
+
+def _tally(
+    table: pd.DataFrame,
+    group: roles.Columns,
+    decision: Hashable,
+    outcome: Hashable,
+    positive: Any,
+    weight: Any,
+) -> tuple[np.ndarray, pd.Index]:
+    """Total weights by outcome, decision and group."""
+    codes, labels = roles.groups(table, group)
+    seen = roles.column(table, outcome).notna()
+    filled = table.copy(deep=False)
+    filled[outcome] = (
+        table[outcome].ffill().bfill() if seen.any() else 0
+    )  # any label will do: it is not counted
+    d, y = roles.binaries(filled, [decision, outcome], positive)
+    cell = (2 * np.where(seen, y, UNSEEN) + d) * len(labels) + codes
+    return np.bincount(cell, weight, minlength=6 * len(labels)).reshape(3, 2, -1), labels
+
+
+def rate_bounds(
+    table: pd.DataFrame,
+    *,
+    group: roles.Columns,
+    decision: Hashable,
+    outcome: Hashable,
+    positive: Any = None,
+    weight: Hashable | None = None,
+) -> pd.DataFrame:
+    """The `low` and `high` of each group's rates over every way of filling in the missing outcomes.
+
+    Each limit is attained. They are not confidence limits, and do not shrink with more data.
+
+    >>> loans = pd.DataFrame({"g": "a", "lent": [1, 1, 0, 0], "repaid": [1, 0, None, None]})
+    >>> rate_bounds(loans, group="g", decision="lent", outcome="repaid").loc["a", "base_rate"].tolist()
+    [0.25, 0.75]
+    """
+    counts, labels = _tally(table, group, decision, outcome, positive, roles.weights(table, weight))
+    (tn, fp), (fn, tp), (refused, accepted) = counts
+    # Each rate is monotone in both unknown counts, so its extremes are at the four corners.
+    corners = [
+        pd.DataFrame(rates(tn + refused - i, fp + accepted - j, fn + i, tp + j), index=labels)
+        for i in (0, refused)
+        for j in (0, accepted)
+    ]
+    values = pd.concat([corner.rename_axis(columns="rate").stack() for corner in corners], axis=1)
+    return pd.DataFrame({"low": values.min(axis=1), "high": values.max(axis=1)})
+
+
+def weighted_rates(
+    table: pd.DataFrame,
+    *,
+    group: roles.Columns,
+    decision: Hashable,
+    outcome: Hashable,
+    probability: Hashable,
+    positive: Any = None,
+) -> pd.DataFrame:
+    """Each group's rates, with each observed person counted 1 / `probability` times.
+
+    `probability` is the known chance that a person had of being observed. It must be positive for everyone.
+
+    >>> loans = pd.DataFrame({"g": "a", "d": [1, 0, 0], "y": [1, 1, None], "p": [1, 0.5, 0.5]})
+    >>> round(float(weighted_rates(loans, group="g", decision="d", outcome="y", probability="p").tpr["a"]), 3)
+    0.333
+    """
+    chance = roles.probabilities(table, probability)
+    roles.refuse_cells(table)
+    if never := int((chance == 0).sum()):
+        raise ValueError(
+            f"Column {probability!r} is 0 for {never} rows. No weight can stand for them: use bounds."
+        )
+    counts, labels = _tally(table, group, decision, outcome, positive, share(1, chance))
+    return pd.DataFrame(rates(*counts[NEGATIVE], *counts[POSITIVE]), index=labels)

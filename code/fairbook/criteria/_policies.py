@@ -1,0 +1,89 @@
+"""The most profitable use of a score under each criterion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairbook._core.order import content_order
+from fairbook.criteria._rates import rates
+
+MAX_THRESHOLDS = 200_000
+EQUAL_RATES = {
+    "unconstrained": [],
+    "single_threshold": [],
+    "equal_opportunity": ["tpr"],
+    "equalised_odds": ["tpr", "fpr"],
+    "demographic_parity": ["selection_rate"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A way of deciding. Each person faces a threshold drawn from their group's `lottery`.
+
+    `lottery` gives the probability of each group and threshold in use, `by_group` the expected counts
+    and rates, and `profit` the expected gain over everyone.
+    """
+
+    lottery: pd.Series
+    by_group: pd.DataFrame
+    profit: float
+
+
+def best_policy(curves: pd.DataFrame, *, criterion: str, break_even: float) -> Policy:
+    """Maximise (1 − c)·TP − c·FP over lotteries of thresholds, where c is `break_even`.
+
+    `curves` comes from `threshold_rates`. The `criterion` is "unconstrained", "single_threshold",
+    "equal_opportunity", "equalised_odds" or "demographic_parity". Profit and rates are linear in the
+    lottery's probabilities, so this is a linear programme. It takes at most 200,000 rows of `curves`.
+
+    >>> from fairbook.criteria import threshold_rates
+    >>> people = pd.DataFrame({"g": list("aabb"), "r": [1, 2, 2, 3], "y": [0, 1, 0, 1]})
+    >>> curves = threshold_rates(people, group="g", score="r", outcome="y")
+    >>> best_policy(curves, criterion="unconstrained", break_even=0.5).profit
+    1.0
+    """
+    if criterion not in EQUAL_RATES:
+        raise ValueError(f"Unknown criterion {criterion!r}. Choose from {list(EQUAL_RATES)}.")
+    if not 0 < break_even < 1:
+        raise ValueError(f"`break_even` must lie strictly between 0 and 1, not {break_even}.")
+    if len(curves) > MAX_THRESHOLDS:
+        raise ValueError(
+            f"`curves` has over {MAX_THRESHOLDS:,} rows. Round the score, or use GroupThresholds."
+        )
+    curves = curves[curves["selection_rate"].notna()]
+    gain = (1 - break_even) * curves["tp"] - break_even * curves["fp"]
+    if criterion == "single_threshold":
+        best = gain.groupby(level=-1).sum().idxmax()
+        chances = (curves.index.get_level_values(-1) == best).astype(float)
+    else:
+        chances = _best_lottery(curves, gain.to_numpy(), EQUAL_RATES[criterion])
+    groups = list(range(curves.index.nlevels - 1))
+    cells = curves[["tn", "fp", "fn", "tp"]].mul(chances, axis=0).groupby(level=groups, sort=False).sum()
+    by_group = cells.assign(**rates(*cells.to_numpy().T))
+    lottery = pd.Series(chances, index=curves.index, name="probability")
+    return Policy(lottery[chances > 1e-9], by_group, float(gain @ chances))
+
+
+def _best_lottery(curves: pd.DataFrame, gain: np.ndarray, equal: list[str]) -> np.ndarray:
+    from scipy.optimize import linprog  # slow to import, and only this function needs it
+    from scipy.sparse import bmat, csr_array
+
+    codes, labels = curves.droplevel(-1).index.factorize()
+    for name in equal:
+        if curves[name].isna().any():
+            raise ValueError(f"The {name} of group {labels[codes[curves[name].isna()][0]]!r} is undefined.")
+    # Several lotteries can be equally good. The order of the groups must not choose among them.
+    seen = curves[["tp", "fp"]].reset_index(drop=True).assign(group=pd.Categorical(codes))
+    order = content_order(seen, curves.index.get_level_values(-1).to_numpy())
+    cells = pd.factorize(codes[order])[0], np.arange(len(order))
+
+    # The unknowns are a probability for each group and threshold, then the common value of each rate.
+    # In each group the probabilities add up to one, and each rate less its common value is zero.
+    rows = [[csr_array((np.ones(len(order)), cells)), csr_array((len(labels), len(equal)))]]
+    for name, common in zip(equal, np.eye(len(equal)), strict=True):
+        rows.append([csr_array((curves[name].to_numpy()[order], cells)), -np.tile(common, (len(labels), 1))])
+    targets = np.repeat([1] + [0] * len(equal), len(labels))
+    costs = np.append(-gain[order], np.zeros(len(equal)))
+    return linprog(costs, A_eq=bmat(rows), b_eq=targets, method="highs-ds").x[np.argsort(order)]

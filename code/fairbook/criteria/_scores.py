@@ -1,0 +1,93 @@
+"""Audit a score before anyone has chosen a threshold."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairbook._core import roles
+from fairbook.criteria._rates import rates, share, wilson
+
+MAX_CELLS = 20_000_000
+
+
+def _tally(codes: np.ndarray, levels: np.ndarray, shape: tuple[int, int], values: np.ndarray) -> np.ndarray:
+    """Sum `values` into a table with a row per group and a column per level of the score."""
+    if shape[0] * shape[1] > MAX_CELLS:
+        raise ValueError(f"{shape[0]:,} groups and {shape[1]:,} scores make over {MAX_CELLS:,} cells: round.")
+    return np.bincount(codes * shape[1] + levels, values, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def _index(labels: pd.Index, levels: Any, name: str) -> pd.MultiIndex:
+    """Each group with each level, in the order of `_tally`'s cells."""
+    outer = [labels.get_level_values(i).unique() for i in range(labels.nlevels)]
+    return pd.MultiIndex.from_product([*outer, levels], names=[*labels.names, name])
+
+
+def calibration(
+    table: pd.DataFrame,
+    *,
+    group: roles.Columns,
+    score: Hashable,
+    outcome: Hashable,
+    bins: Sequence[float] | np.ndarray | None = None,
+    positive: Any = None,
+    weight: Hashable | None = None,
+) -> pd.DataFrame:
+    """P(Y = 1 | R, A): how often the outcome occurs at each level of the score, in each group.
+
+    `bins` are increasing edges that cover the scores; each bin includes its lower edge, and the last both.
+    Without them each distinct score is a level. The result has a row per group and level, with `n`,
+    the `mean_score`, and the observed `rate` between its 95% limits `low` and `high`.
+
+    >>> people = pd.DataFrame({"g": list("aabb"), "r": [0.5] * 4, "y": [1, 0, 1, 1]})
+    >>> calibration(people, group="g", score="r", outcome="y").rate.to_dict()
+    {('a', 0.5): 0.5, ('b', 0.5): 1.0}
+    """
+    codes, labels = roles.groups(table, group)
+    r, w = roles.numeric(table, score), roles.weights(table, weight)
+    (y,) = roles.binaries(table, [outcome], positive)
+    if bins is None:
+        values, level = np.unique(r, return_inverse=True)
+    else:
+        edges = np.asarray(bins, dtype=float)
+        if edges.ndim != 1 or len(edges) < 2 or not (np.diff(edges) > 0).all():
+            raise ValueError("`bins` must be two or more increasing edges, such as np.linspace(0, 1, 11).")
+        r = roles.snapped(r, edges)  # np.linspace puts an edge just above 0.3
+        if r.min() < edges[0] or r.max() > edges[-1]:
+            raise ValueError(f"Column {score!r} runs from {r.min():g} to {r.max():g}, outside the bins.")
+        values, level = edges[:-1], np.digitize(r, edges[1:-1])
+    n, k, total = (_tally(codes, level, (len(labels), len(values)), x).ravel() for x in (w, w * y, w * r))
+    rate, low, high = wilson(k, n)
+    columns = {"n": n.astype(np.int64), "mean_score": share(total, n), "rate": rate, "low": low, "high": high}
+    return pd.DataFrame(columns, index=_index(labels, values, "level"))
+
+
+def threshold_rates(
+    table: pd.DataFrame,
+    *,
+    group: roles.Columns,
+    score: Hashable,
+    outcome: Hashable,
+    positive: Any = None,
+    weight: Hashable | None = None,
+) -> pd.DataFrame:
+    """The counts and rates of the rule D = 1{R ≥ t}, for each group and each threshold t.
+
+    The thresholds are the distinct scores, and infinity, which selects nobody. Tied scores pass or fail
+    together. Plotting `tpr` against `fpr` gives each group's ROC curve. Weights may be fractional.
+
+    >>> people = pd.DataFrame({"g": list("aaaa"), "r": [1, 2, 2, 3], "y": [0, 0, 1, 1]})
+    >>> threshold_rates(people, group="g", score="r", outcome="y").fpr["a"].tolist()
+    [1.0, 0.5, 0.0, 0.0]
+    """
+    codes, labels = roles.groups(table, group)
+    r, w = roles.numeric(table, score), roles.weights(table, weight, whole=False)
+    (y,) = roles.binaries(table, [outcome], positive)
+    values, level = np.unique(r, return_inverse=True)
+    shape = (len(labels), len(values) + 1)
+    tp, fp = (_tally(codes, level, shape, w * kind)[:, ::-1].cumsum(axis=1)[:, ::-1] for kind in (y, ~y))
+    cells = {"tn": fp[:, :1] - fp, "fp": fp, "fn": tp[:, :1] - tp, "tp": tp}
+    columns = {name: values.ravel() for name, values in (cells | rates(**cells)).items()}
+    return pd.DataFrame(columns, index=_index(labels, [*values, np.inf], "threshold"))

@@ -1,0 +1,91 @@
+"""Sliders over values computed in advance. The page only looks values up, so no formula is written twice."""
+
+import itertools
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairbook.display import _charts as charts
+from fairbook.display import _frames as frames
+from fairbook.display import _names as names
+from fairbook.display import _style as style
+
+MAX_SETTINGS = 5_000
+
+
+@dataclass(frozen=True)
+class Explorable:
+    data: dict[str, Any]
+    still: style.Figure
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return {
+            "image/svg+xml": self.still._repr_svg_(),
+            "application/vnd.fairbook.explorable+json": self.data,
+        }
+
+
+def explorable(
+    compute: Callable[..., pd.DataFrame],
+    sliders: Mapping[str, Sequence[float] | np.ndarray],
+    *,
+    start: Sequence[float],
+    spec: str = ".0%",
+    slider_spec: str = ".2f",
+) -> Explorable:
+    """Bars that follow the sliders. Print and notebooks show the bars at `start`.
+
+    `sliders` maps each label to its values. `compute` takes a value of each slider and returns a table with
+    a row per quantity and a column per series. With two columns, their difference is shown as well.
+    """
+    decimals, percent = _decimals(spec), spec.endswith("%")
+    ranges = [np.asarray(values, dtype=float) for values in sliders.values()]
+    if np.prod([len(values) for values in ranges]) > MAX_SETTINGS:
+        raise ValueError(f"The sliders have more than {MAX_SETTINGS:,} settings in all. Use coarser steps.")
+    places = [int(np.abs(values - value).argmin()) for values, value in zip(ranges, start, strict=True)]
+    if not np.allclose([values[place] for values, place in zip(ranges, places, strict=True)], start):
+        raise ValueError(f"`start` is {start}, which is not a setting of the sliders.")
+    first = compute(*start)
+    grid = np.array([_values(compute(*setting), first) for setting in itertools.product(*ranges)])
+    if not np.isfinite(grid).all():
+        raise ValueError("`compute` gave an undefined value. Narrow the sliders' ranges.")
+    low, high = min(0, grid.min()), max(0, grid.max())
+    if low == 0 and (percent or high == 0):
+        high = max(high, 1)
+    colours = [look["color"] for look in style.looks(first.columns).values()]
+    data = {
+        "sliders": [
+            {"label": label, "values": [names.written(v, slider_spec) for v in values], "start": place}
+            for label, values, place in zip(sliders, ranges, places, strict=True)
+        ],
+        "rows": names.labels(first.index, first.index.names),
+        "series": names.labels(first.columns, first.columns.names),
+        "colours": colours,
+        "limits": [float(low), float(high)],
+        "percent": percent,
+        "decimals": decimals,
+        "grid": grid.round(max(4, decimals + 2 * percent + 2)).tolist(),  # two more digits than are shown
+    }
+    return Explorable(data, charts.bars(first, spec=spec))
+
+
+def _decimals(spec: str) -> int:
+    found = re.fullmatch(r"\+?,?(?:d|(?:\.(\d+))?[f%])", spec)
+    if not found:
+        raise ValueError(f"The page cannot write the format {spec!r}. Use one like '.1%', '+.2f' or ',d'.")
+    return 0 if spec.endswith("d") else int(found[1] or 6)
+
+
+def _values(table: pd.DataFrame, first: pd.DataFrame) -> np.ndarray:
+    """The values of `table`, with its rows and columns in the order of `first`."""
+    if table.index.equals(first.index) and table.columns.equals(first.columns):
+        return table.to_numpy(dtype=float)
+    rows, columns = frames.rows(first.index), frames.keys(first.columns)
+    if set(frames.rows(table.index)) != set(rows) or set(frames.keys(table.columns)) != set(columns):
+        raise ValueError("`compute` must give the same rows and columns at every setting of the sliders.")
+    found = frames.columns(frames.at(table, rows))
+    return np.column_stack([found[key] for key in columns])

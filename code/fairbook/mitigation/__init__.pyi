@@ -1,0 +1,6 @@
+from ._penalty import PenalisedLogistic
+from ._repair import QuantileRepair
+from ._thresholds import GroupThresholds
+from ._weights import reweighing
+
+__all__ = ["GroupThresholds", "PenalisedLogistic", "QuantileRepair", "reweighing"]

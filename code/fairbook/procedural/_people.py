@@ -1,0 +1,79 @@
+"""A table as the arrays that a network and an audit of reasons need."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairbook._core import roles
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """One side of a `split`. The `columns` of `x` are the financial features, the others, and last the group.
+
+    `baselines[y, a]` is the mean of `x` over the training rows with label y in group a.
+    """
+
+    x: np.ndarray
+    y: np.ndarray
+    columns: list[str]
+    financial: int  # how many of the first columns are used for matching
+    baselines: np.ndarray
+
+    @property
+    def group(self) -> np.ndarray:
+        return self.x[:, -1].astype(int)
+
+    @property
+    def baseline(self) -> np.ndarray:
+        """Each person's baseline, which their twin shares."""
+        return self.baselines[self.y, self.group]
+
+
+def split(
+    table: pd.DataFrame,
+    *,
+    group: Hashable,
+    outcome: Hashable,
+    financial: roles.Columns,
+    other: roles.Columns = (),
+    positive: Any = None,
+    test: float = 0.3,
+    seed: int = 0,
+) -> tuple[People, People]:
+    """Training and test people, with the share `test` of each label and group held out.
+
+    Twins are matched on the `financial` features, and a model also sees the `other` ones. All are numbers,
+    and are standardised on the training rows. The group and the outcome are binary, as in `audit`.
+
+    >>> from fairbook.worlds import planted_world
+    >>> past, new = split(planted_world(1000, seed=0), group="group", outcome="repays", financial=["income"])
+    >>> new.columns, round(len(new.y), -1)
+    (['income', 'group'], 300)
+    """
+    matched, names = roles.listed(financial), [*roles.listed(financial), *roles.listed(other)]
+    if not matched or len({*names, group, outcome}) < len(names) + 2:
+        raise ValueError("Name at least one `financial` column, and give no column more than one role.")
+    if not 0 < test < 1:
+        raise ValueError(f"`test` must lie strictly between 0 and 1, not {test}.")
+    a, y = (values.astype(int) for values in roles.binaries(table, [group, outcome], positive))
+    x = np.column_stack([roles.numeric(table, name) for name in names])
+    roles.refuse_cells(table)
+    held, rng = np.zeros(len(y), dtype=bool), np.random.default_rng(seed)
+    for cell in range(4):
+        rows = rng.permutation(np.flatnonzero(2 * y + a == cell))
+        size = round(test * len(rows))
+        if min(size, len(rows) - size) < 2:
+            raise ValueError(
+                f"Too few rows have {outcome!r} = {cell // 2} and {group!r} = {cell % 2} to split them."
+            )
+        held[rows[:size]] = True
+    spread = x[~held].std(axis=0)
+    x = np.column_stack([(x - x[~held].mean(axis=0)) / np.where(spread > 0, spread, 1), a])
+    baselines = np.array([[x[~held & (y == i) & (a == j)].mean(axis=0) for j in (0, 1)] for i in (0, 1)])
+    columns = [str(name) for name in [*names, group]]
+    past, new = (People(x[side], y[side], columns, len(matched), baselines) for side in (~held, held))
+    return past, new

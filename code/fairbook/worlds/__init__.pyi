@@ -1,0 +1,18 @@
+from ._credit import CreditWorld, features, flipped_labels, officer_decisions, shifted_labels
+from ._hiring import HiringWorld, promotion_world
+from ._latent import LatentWorld
+from ._lending import lending_rounds
+from ._planted import planted_world
+
+__all__ = [
+    "CreditWorld",
+    "HiringWorld",
+    "LatentWorld",
+    "features",
+    "flipped_labels",
+    "lending_rounds",
+    "officer_decisions",
+    "planted_world",
+    "promotion_world",
+    "shifted_labels",
+]
