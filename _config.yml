@@ -6,6 +6,7 @@ bibtex_bibfiles: [book/references.bib]
 
 execute:
   execute_notebooks: "off" # bookkit runs the cells, and knows when a result is stale
+  timeout: 600 # a cell that runs for more seconds than this is stopped; -1 for no limit
 latex:
   use_jupyterbook_latex: false
 

@@ -54,6 +54,16 @@ class Project:
     def config(self) -> dict[str, Any]:
         return self._yaml("_config.yml")
 
+    @property
+    def cell_limit(self) -> float | None:
+        """The seconds for which a cell may run, or None if there is no limit."""
+        seconds = (self.config.get("execute") or {}).get("timeout", 600)
+        if seconds in (None, -1):
+            return None
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
+            raise BookError("_config.yml: `timeout` must be a number of seconds, or -1 for no limit.")
+        return seconds
+
     @cached_property
     def home(self) -> str:
         return self._yaml("_toc.yml")["root"]
