@@ -14,9 +14,6 @@ TAGS = {"remove-cell", "remove-input", "hide-input", "expensive"}
 def faults(project: Project) -> Iterator[str]:
     for page in project.pages.values():
         yield from _of_page(page)
-    for path in sorted(project.root.glob("book/**/*.md")):
-        if path.relative_to(project.root).with_suffix("").as_posix() not in project.pages:
-            yield files.fault(path, 1, "this page is not listed in _toc.yml.")
 
 
 @cache

@@ -63,6 +63,8 @@ class Page:
     texts: list[Text]
     cells: list[Cell]
     written: int  # the length of what its author wrote; the rest is generated
+    directives: frozenset[str]  # the names of those that it uses
+    included: tuple[Path, ...]  # the files whose text it takes in
 
     def rewrite(self, new: Callable[[Text], str]) -> str:
         """The source with each text replaced and each cell numbered. Blocks stay on their lines."""
@@ -92,7 +94,7 @@ def _parse(path: Path, source: str, rest: str) -> Page:
     whole = source + rest
     reader = _Reader(whole)
     reader.blocks(whole, 0)
-    return Page(path, whole, reader.texts, reader.cells, len(source))
+    return Page(path, whole, reader.texts, reader.cells, len(source), frozenset(reader.directives), ())
 
 
 def labels(source: str, path: Path, first_line: int = 1) -> Iterator[tuple[str, int]]:
@@ -115,6 +117,7 @@ class _Reader:
         self.offsets = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
         self.texts: list[Text] = []
         self.cells: list[Cell] = []
+        self.directives: set[str] = set()
         self.section = ""
 
     def blocks(self, source: str, shift: int) -> None:
@@ -148,6 +151,7 @@ class _Reader:
         if not (found := DIRECTIVE.match(token.info.strip())):
             return
         name, body = found[1], token.content.split("\n")
+        self.directives.add(name)
         options = list(itertools.takewhile(bool, map(OPTION.match, body)))
         values = {option[1]: option[2] for option in options if option}
         content, start = "\n".join(body[len(options) :]), first + 1 + len(options)
