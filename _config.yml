@@ -1,7 +1,7 @@
 title: Algorithmic Fairness
 author: The fairbook authors
 copyright: "2026"
-exclude_patterns: [".*", _build, code, locales, tests] # Sphinx would search them at every save
+exclude_patterns: [".*", _build, code, locales, tests] # these hold no pages
 bibtex_bibfiles: [book/references.bib]
 
 execute:
@@ -24,7 +24,6 @@ sphinx:
       - bookkit.site
     language: en
     nitpicky: true
-    include_patterns: ["book/**"]
     myst_enable_extensions: [colon_fence, dollarmath]
     myst_footnote_transition: false
     math_numfig: true

@@ -12,6 +12,12 @@
   body,
 )
 
+// An entry of the contents that leads to another site.
+#let address(kind, level, name, url) = {
+  title-of(kind, level, none, if name == none { url } else { name })
+  block(unindented(link(url)))
+}
+
 #let part(number, name) = heading(
   level: 1,
   supplement: [#"part"],
@@ -72,6 +78,8 @@
     text(size: 24pt, it.body)
   })
   show of-kind("section"): it => block(above: 10mm, below: 5mm, text(blue, size: 15pt, named(it)))
+  show of-kind("address"): it => block(above: 10mm, below: 5mm, text(size: 15pt, it.body))
+  show of-kind("page"): it => block(above: 8.5mm, below: 4.2mm, text(blue, size: 13pt, named(it)))
   show of-kind("subsection"): it => block(above: 7mm, below: 3.6mm, text(size: 11.5pt, named(it)))
   show of-kind("minor"): it => block(above: 6.5mm, below: 3mm, text(blue, size: 10.5pt, named(it)))
   body
@@ -93,16 +101,18 @@
   heading(outlined: false, bookmarked: true, supplement: [#"chapter"], settings.contents)
   show link: set text(black)
   show outline.entry: it => {
-    let top = it.element.supplement != [#"section"]
+    let top = it.element.supplement not in ([#"section"], [#"page"])
+    let chapter = query(of-kind("chapter").before(it.element.location())).at(-1, default: none)
+    let depth = if top { 0 } else { it.level - chapter.level }
     let is-part = it.element.supplement == [#"part"]
     set par(first-line-indent: 0pt)
     set text(font: sans, weight: "bold", size: 10pt) if top
-    block(above: if top { 1.3em } else { 0.7em }, inset: (left: if top { 0em } else { 1.5em }), link(
+    block(above: if top { 1.3em } else { 0.7em }, inset: (left: depth * 1.5em), link(
       it.element.location(),
       if is-part { text(blue, named(it.element)) } else {
         named(it.element) + box(width: 1fr, inset: (x: 0.4em), if not top { it.fill }) + it.page()
       },
     ))
   }
-  outline(title: none, target: of-kind("part").or(of-kind("chapter")).or(of-kind("section")))
+  outline(title: none, target: selector.or(..("part", "chapter", "address", "section", "page").map(of-kind)))
 }

@@ -1,22 +1,17 @@
-"""Assemble the books, the handouts and the decks from the bodies of the site's pages."""
+"""List the books, the handouts and the decks, which are made from the bodies of the site's pages."""
 
-import copy
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag
-
-from bookkit.downloads import markup
-from bookkit.downloads.markup import Writer, string
+from bookkit.downloads import bodies
+from bookkit.downloads.decks import Deck, has_slides
+from bookkit.downloads.volumes import Volume
 from bookkit.source import addresses
-from bookkit.source.files import BookError
-from bookkit.source.project import Chapter
+from bookkit.source.pages import Page
+from bookkit.source.project import Chapter, Entry
 from bookkit.translation.edition import Edition
 from fairbook.language import t
-
-SCREEN_ONLY = ".headerlink, .screen-only, .toctree-wrapper, input, .citation > .label, .backrefs, .fn-bracket"
 
 
 @dataclass(frozen=True)
@@ -40,131 +35,55 @@ class Press:
         return [each for each in self.edition.project.chapters if self.edition.includes(each.pages[0])]
 
     def books(self) -> Iterator[Document]:
-        project = self.edition.project
-        printed = [
-            entry
-            for entry in project.contents
-            if "```{downloads}" not in project.pages[entry.pages[0]].source
-        ]
-        whole = [Chapter("", False, (project.home,)), *printed]
-        for solutions in () if self.edition.chapter else (False, True):
-            settings = self.settings(t(project.config["title"]), project.pages)
-            text = partial(self.book, whole, solutions=solutions)
-            yield Document(addresses.book(solutions=solutions), "book", _pages(whole), settings, text)
-        sources = [entry for entry in printed if "```{bibliography}" in project.pages[entry.pages[0]].source]
+        if not self.edition.chapter:
+            yield from self.whole_books()
+        pages = self.edition.project.pages
+        lists = [name for name, page in pages.items() if "bibliography" in page.directives]
         for chapter in self.chapters:
-            entries = [replace(entry, part="") for entry in [chapter, *sources]]
-            settings = self.settings(_plain(self.title(chapter.pages[0])), chapter.pages)
-            text = partial(self.running_text, entries, solutions=False)
-            yield Document(addresses.handout(chapter), "book", _pages(entries), settings, text)
+            sources = [name for name in lists if name not in chapter.pages]
+            printed = [replace(chapter, part=""), *(Chapter("", "", False, (Entry(0, n),)) for n in sources)]
+            names = [*chapter.pages, *sources]
+            volume = Volume(printed, *self.material(names), sources=sources)
+            yield Document(addresses.handout(chapter), "book", names, self.of_chapter(chapter), volume.text)
+
+    def whole_books(self) -> Iterator[Document]:
+        project = self.edition.project
+        home, *others = project.contents
+        printed = [home, *(chapter for chapter in others if not self.only_downloads(chapter))]
+        names = [name for chapter in printed for name in chapter.pages]
+        titles = [text.text for text in project.pages[project.home].texts[:1]]
+        preface = project.home if others and titles == [project.config["title"]] else ""
+        settings = self.settings(t(project.config["title"]), list(project.pages))
+        for solutions in (False, True):
+            subtitle = t("With solutions") if solutions else t("A course with code, data and exercises")
+            volume = Volume(printed, *self.material(names), solutions, subtitle, preface)
+            yield Document(addresses.book(solutions=solutions), "book", names, settings, volume.text)
 
     def decks(self) -> Iterator[Document]:
         for chapter in self.chapters:
-            settings = self.settings(_plain(self.title(chapter.pages[0])), chapter.pages)
-            text = partial(self.deck, chapter)
-            yield Document(addresses.slides(chapter), "slides", chapter.pages, settings, text)
-
-    def book(self, entries: list[Chapter], *, solutions: bool) -> str:
-        subtitle = t("With solutions") if solutions else t("A course with code, data and exercises")
-        return f"#front-matter({string(subtitle)})\n" + self.running_text(entries, solutions=solutions)
-
-    def deck(self, chapter: Chapter) -> str:
-        return "\n".join(self.slides(chapter))
-
-    def soup(self, name: str, without: str) -> BeautifulSoup:
-        soup = BeautifulSoup(self.bodies[name], "html.parser")
-        for unwanted in soup.select(f"{SCREEN_ONLY}, {without}"):
-            unwanted.decompose()
-        return soup
-
-    def title(self, name: str) -> Tag:
-        return self.soup(name, ".section-number, .untranslated, .footnote-reference").select("h1")[0]
-
-    def running_text(self, entries: list[Chapter], *, solutions: bool) -> str:
-        project = self.edition.project
-        without = ".slide" if solutions else ".slide, .solution, .feedback"
-        soups = {name: self.soup(name, without) for entry in entries for name in entry.pages}
-        if project.home in soups:
-            soups[project.home].select("h1")[0].string = t("Preface")
-        linked = {
-            markup.target(name, str(a["href"]))
-            for name, soup in soups.items()
-            for a in soup.select("a[href]")
-        }
-        labels = set()
-        for name, soup in soups.items():
-            for tag in soup.select("[id]:not(.footnote)"):
-                if (label := f"{name}#{tag['id']}") in linked:
-                    labels.add(label)
-                elif "citation" in markup.classes(tag):  # a handout lists only what it cites
-                    tag.extract()
-        pieces, parts = [], [""]
-        for entry in entries:
-            pieces.append("#pagebreak(weak: true)")
-            if entry.part not in parts:
-                parts.append(entry.part)
-                pieces.append(
-                    f"#part({len(parts) - 1 if entry.numbered else 'none'}, {string(t(entry.part))})"
+            if any(has_slides(self.bodies[name]) for name in chapter.pages):
+                text = Deck(*self.material(chapter.pages)).text
+                yield Document(
+                    addresses.slides(chapter), "slides", chapter.pages, self.of_chapter(chapter), text
                 )
-            for position, name in enumerate(entry.pages):
-                level, kind = 1 + bool(entry.part) + bool(position), "section" if position else "chapter"
-                floating = not soups[name].select(".exercise")  # a figure stays with its exercise
-                writer = Writer(name, project.pages[name].path, frozenset(labels), level, kind, floating)
-                pieces.append(self.page(writer, soups[name]))
-        return "\n".join(pieces)
 
-    def page(self, writer: Writer, soup: BeautifulSoup) -> str:
-        # Footnotes are set where they are called, and looked up from the top of the page.
-        for notes in soup.select(".footnote-list"):
-            soup.append(notes.extract())
-        return writer.all(
-            tag
-            for tag in soup.children
-            if isinstance(tag, Tag) and "footnote-list" not in markup.classes(tag)
-        )
-
-    def slides(self, chapter: Chapter) -> Iterator[str]:
+    def only_downloads(self, chapter: Chapter) -> bool:
+        """A list of links is of no use on paper."""
         pages = self.edition.project.pages
-        soups = {name: self.soup(name, ".solution, .feedback") for name in chapter.pages}
-        number = soups[chapter.pages[0]].select("h1 .section-number")[0].text.strip(". ")
-        for name, soup in soups.items():
-            writer = Writer(name, pages[name].path, floating=False)
-            topic = writer.inside(self.title(name))
-            if name == chapter.pages[0]:
-                yield f"#cover({string(number)}, {topic})"
-            for slide in soup.select(".slide"):
-                yield self.slide(writer, slide, topic, soups)
+        return len(chapter.entries) == 1 and any("downloads" in pages[n].directives for n in chapter.pages)
 
-    def slide(self, writer: Writer, slide: Tag, topic: str, soups: dict[str, BeautifulSoup]) -> str:
-        place = writer.place(slide)
-        ask = str("ask" in markup.classes(slide)).lower()
-        options = [f"ask: {ask}", f"topic: {topic}", f"where: {string(place)}"]
-        # One notice at the foot, because one on each line would make the slide overflow.
-        notices = [notice.extract() for notice in slide.select(".untranslated")]
-        if label := slide["data-show"]:
-            shown, home = self.exhibit(str(label), soups, place)
-            notices += [notice.extract() for notice in shown.select(".untranslated")]
-            if shown.name == "figure":
-                options.append(f"drawing: ({home.image_arguments(shown.select('img')[0])})")
-            else:
-                options.append(f"exhibit: [{home.one(shown)}]")
-        if notices:
-            options.append(f"notice: {writer.inside(notices[0])}")
-        headline, body = slide.find_all(True, recursive=False)
-        text = writer.inside(body) if body.text.strip() else "none"
-        return f"#slide({writer.inside(headline)}, {text}, {', '.join(options)})"
+    def material(self, names: Sequence[str]) -> tuple[dict[str, Page], dict[str, str]]:
+        pages = self.edition.project.pages
+        return {name: pages[name] for name in names}, {name: self.bodies[name] for name in names}
 
-    def exhibit(self, label: str, soups: dict[str, BeautifulSoup], place: str) -> tuple[Tag, Writer]:
-        """A figure, table, equation or box without its caption, and the writer for its page."""
-        for name, soup in soups.items():
-            if isinstance(found := soup.find(id=[label, f"equation-{label}"]), Tag):
-                shown = copy.copy(found)
-                for caption in shown.select("caption, :scope > figcaption"):
-                    caption.decompose()
-                return shown, Writer(name, self.edition.project.pages[name].path, floating=False)
-        raise BookError(f"{place}this slide shows {label!r}, which is not a label in its chapter.")
+    def of_chapter(self, chapter: Chapter) -> dict[str, Any]:
+        first = chapter.pages[0]
+        _, title = bodies.title(self.bodies[first], self.edition.project.pages[first])
+        for formula in title.select(".math"):  # the PDF's properties hold none
+            formula.string = formula.text[2:-2]
+        return self.settings(title.text.strip(), chapter.pages)
 
-    def settings(self, title: str, pages: Iterable[str]) -> dict[str, Any]:
+    def settings(self, title: str, pages: Sequence[str]) -> dict[str, Any]:
         project, code = self.edition.project, self.edition.code
         return asdict(project.languages[code]) | {
             "code": code,
@@ -177,14 +96,3 @@ class Press:
             "ask": t("Question for the room"),
             "notes": self.edition.notices(pages),
         }
-
-
-def _pages(entries: list[Chapter]) -> list[str]:
-    return [name for entry in entries for name in entry.pages]
-
-
-def _plain(title: Tag) -> str:
-    """For the PDF's properties, which hold no formula."""
-    for formula in title.select(".math"):
-        formula.string = formula.text[2:-2]
-    return title.text.strip()

@@ -9,7 +9,19 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from bookkit.execution.reads import look
-from bookkit.site import boxes, cells, citations, glossary, mathematics, pages, search, state, teaching, theme
+from bookkit.site import (
+    boxes,
+    cells,
+    citations,
+    contents,
+    glossary,
+    mathematics,
+    pages,
+    search,
+    state,
+    teaching,
+    theme,
+)
 from bookkit.source import files, lint
 from bookkit.source.files import BookError
 from bookkit.source.project import Project
@@ -27,12 +39,6 @@ def open_edition(app: Sphinx, config: Config) -> None:
     state.edition.activate()
     config.html_title = config.project = t(config.html_title)
     config.author = t(config.author)
-
-
-def translate_contents(app: Sphinx, config: Config) -> None:
-    for document in config.external_site_map.values():
-        for tree in document.subtrees:
-            tree.caption = tree.caption and t(tree.caption)
 
 
 def outdated(app: Sphinx, *_: Any) -> list[str]:
@@ -89,11 +95,10 @@ def finish(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", open_edition, priority=100)
-    app.connect("config-inited", translate_contents, priority=950)  # the contents are read at 900
     app.connect("env-get-outdated", outdated)
     app.connect("source-read", read_source)
     app.connect("env-updated", note_included)
     app.connect("build-finished", finish, priority=900)
-    for part in (boxes, cells, citations, glossary, mathematics, pages, search, teaching, theme):
+    for part in (boxes, cells, citations, contents, glossary, mathematics, pages, search, teaching, theme):
         part.setup(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

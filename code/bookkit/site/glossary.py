@@ -54,6 +54,8 @@ class Glossary(SphinxDirective):
         keys = {en: unaccented(spellings.get(en) or en).lstrip("«“\"' \u00a0") for en in wordings}
 
         definitions, places = self.definitions(set(map(label, wordings))), sections(project)
+        pages = [name for each in project.chapters if each.numbered is True for name in each.pages]
+        numbered = {text.section for name in pages for text in project.pages[name].texts}
         index, entries = tag("nav", css="letters screen-only", **{"aria-label": t("Letters")}), []
         for letter, terms in itertools.groupby(sorted(keys, key=keys.__getitem__), lambda en: keys[en][:1]):
             index += text_tag("a", letter.upper(), href=f"#letter-{letter}")
@@ -65,7 +67,7 @@ class Glossary(SphinxDirective):
                     nodes.paragraph(),
                 )
                 text[:0] = _heading(wordings[en], code)
-                text += self.link(places.get(_singular(en)))
+                text += self.link(places.get(_singular(en)), numbered)
                 entries.append(tag("div", target, text, css="entry"))
         return [index, *entries]
 
@@ -82,10 +84,14 @@ class Glossary(SphinxDirective):
             found[name] = target, text
         return found
 
-    def link(self, section: str | None) -> list[nodes.Node]:
+    def link(self, section: str | None, numbered: set[str]) -> list[nodes.Node]:
         if not section:
             return []
-        target = {"refdomain": "std", "reftype": "numref", "reftarget": section, "refdoc": self.env.docname}
+        target = {"refdomain": "std", "reftarget": section, "refdoc": self.env.docname}
+        if section not in numbered:  # then it goes by its title
+            title = addnodes.pending_xref("", nodes.inline(), refexplicit=False, reftype="ref", **target)
+            return [nodes.Text(" "), title]
+        target["reftype"] = "numref"
         number = addnodes.pending_xref("", nodes.inline("", "§\u00a0%s"), refexplicit=True, **target)
         return [nodes.Text(" "), number]
 

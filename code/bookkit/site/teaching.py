@@ -1,6 +1,7 @@
 """Quiz questions, slides, and the list of downloads."""
 
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -91,7 +92,7 @@ class Downloads(SphinxDirective):
         def item(*links: tuple[str | nodes.Node, str]) -> nodes.list_item:
             line = nodes.paragraph()
             for text, address in links:
-                link = nodes.reference(refuri=up + address, internal=True)
+                link = nodes.reference(refuri=up + quote(address), internal=True)
                 line += [nodes.Text(" · " * bool(line.children)), link]
                 link += nodes.Text(text) if isinstance(text, str) else text
             return nodes.list_item("", line)
@@ -106,10 +107,9 @@ class Downloads(SphinxDirective):
         ]
         result: list[nodes.Node] = [nodes.bullet_list("", *books)]
         for chapter in edition.project.chapters:
-            kit = [
-                (t("Slides (PDF)"), addresses.slides(chapter)),
-                (t("Handout (PDF)"), addresses.handout(chapter)),
-            ]
+            kit = [(t("Handout (PDF)"), addresses.handout(chapter))]
+            if edition.project.has_slides(chapter):
+                kit.insert(0, (t("Slides (PDF)"), addresses.slides(chapter)))
             notebooks = [
                 item((notebook(name), addresses.notebook(name)))
                 for name in chapter.pages

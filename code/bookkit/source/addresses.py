@@ -1,7 +1,10 @@
 """The address of each download, from the top of a language's site."""
 
+from collections.abc import Iterator
+
+from bookkit.source import files
 from bookkit.source.pages import Page
-from bookkit.source.project import Chapter
+from bookkit.source.project import Chapter, Project
 
 ORIGINALS = "_original"  # the folder of the English that the translations show on request
 
@@ -27,6 +30,13 @@ def handout(chapter: Chapter) -> str:
 
 def notebook(page: str) -> str:
     return f"downloads/notebooks/{page.removeprefix('book/')}.ipynb"
+
+
+def clashes(project: Project) -> Iterator[str]:
+    """A fault for each page whose notebook would take the place of another's."""
+    for name, page in project.pages.items():
+        if (other := project.pages.get(f"book/{name}")) and has_notebook(page) and has_notebook(other):
+            yield files.fault(page.path, 1, f"book/{name} has a notebook of the same name. Rename one page.")
 
 
 def has_notebook(page: Page) -> bool:

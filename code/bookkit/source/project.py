@@ -1,14 +1,16 @@
 """Where the book's parts are: its contents, its pages and its languages."""
 
+import itertools
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
+from sphinx_external_toc.api import SiteMap, UrlItem
 
-from bookkit.source import files, settings
-from bookkit.source.files import BookError
+from bookkit.source import config, files, settings, toc
 from bookkit.source.pages import Page, parse
 from bookkit.source.settings import Settings
 from fairbook import language
@@ -17,16 +19,27 @@ ENGLISH = "en"
 
 
 @dataclass(frozen=True)
-class Chapter:
-    """An entry of a part in `_toc.yml`, with the pages under it."""
+class Entry:
+    """A line of the contents: a page, or else an address with its title."""
 
+    depth: int  # 0 for a chapter, 1 for its sections, and so on
+    page: str = ""
+    url: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """An entry directly under the root of `_toc.yml`, with the entries under it."""
+
+    name: str  # for `--chapter`, the handout and the deck
     part: str
-    numbered: bool
-    pages: tuple[str, ...]
+    numbered: bool | int  # at every depth, or down to this one
+    entries: tuple[Entry, ...]
 
     @property
-    def name(self) -> str:
-        return self.pages[0].split("/")[-2]
+    def pages(self) -> tuple[str, ...]:
+        return tuple(entry.page for entry in self.entries if entry.page)
 
 
 @dataclass(frozen=True)
@@ -39,55 +52,89 @@ class Project:
         """The book that holds the current folder, or else the one that came with the package."""
         here = Path.cwd()
         for folder in [here, *here.parents]:
-            if (folder / "_toc.yml").is_file() and (folder / "book").is_dir():
+            if (folder / "_toc.yml").is_file():
                 return cls(folder, folder / "_build")
         return cls(language.SOURCE, here / "_build")
 
-    def _yaml(self, name: str) -> dict[str, Any]:
-        try:
-            return yaml.safe_load(files.read(self.root / name))
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise BookError(files.fault(self.root / name, line, f"not valid YAML: {error.problem}")) from None
-
     @cached_property
     def config(self) -> dict[str, Any]:
-        return self._yaml("_config.yml")
+        return config.read(self.root)
 
     @property
     def cell_limit(self) -> float | None:
         """The seconds for which a cell may run, or None if there is no limit."""
-        seconds = (self.config.get("execute") or {}).get("timeout", 600)
-        if seconds in (None, -1):
-            return None
-        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
-            raise BookError("_config.yml: `timeout` must be a number of seconds, or -1 for no limit.")
-        return seconds
+        seconds = self.config["execute"]["timeout"]
+        return None if seconds in (-1, float("inf")) else seconds
 
     @cached_property
-    def home(self) -> str:
-        return self._yaml("_toc.yml")["root"]
-
-    @cached_property
-    def contents(self) -> list[Chapter]:
-        def names(entry: dict[str, Any]) -> tuple[str, ...]:
-            return tuple(item["file"].removesuffix(".md") for item in [entry, *entry.get("sections", [])])
-
-        return [
-            Chapter(part.get("caption", ""), bool(part.get("numbered")), names(entry))
-            for part in self._yaml("_toc.yml")["parts"]
-            for entry in part["chapters"]
-        ]
+    def toc(self) -> toc.Toc:
+        return toc.Toc(self.root, self.config["exclude_patterns"])
 
     @property
-    def chapters(self) -> list[Chapter]:
-        return [chapter for chapter in self.contents if chapter.numbered]
+    def home(self) -> str:
+        return self.toc.site_map.root.docname
 
     @cached_property
     def pages(self) -> dict[str, Page]:
         """Every page in reading order, by a name such as "book/criteria/index"."""
-        names = [self.home, *(name for chapter in self.contents for name in chapter.pages)]
-        return {name: parse(self.root / f"{name}.md") for name in names}
+        return {name: parse(path) for name, path in self.toc.paths.items()}
+
+    @cached_property
+    def contents(self) -> list[Chapter]:
+        """The whole book. The home page comes first, as a chapter of its own."""
+        site_map = self.toc.site_map
+        found: list[tuple[str, bool | int, tuple[Entry, ...]]] = [("", False, (Entry(0, self.home),))]
+        for tree in site_map.root.subtrees:
+            found += [(tree.caption or "", tree.numbered, (*_entries(site_map, i, 0),)) for i in tree.items]
+        names = _names([entries[0].page for *_, entries in found])
+        return [Chapter(name, *rest) for name, rest in zip(names, found, strict=True)]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """Those that are taught, and so get a handout. Beside numbered ones, the others are appendices."""
+        numbers = any(chapter.numbered for chapter in self.contents)
+
+        def taught(chapter: Chapter) -> bool:
+            pages = [self.pages[name] for name in chapter.pages]
+            if chapter is self.contents[0] or all(map(is_list, pages)):
+                return False
+            return bool(chapter.numbered) or not numbers
+
+        return [chapter for chapter in self.contents if taught(chapter) or self.has_slides(chapter)]
+
+    def has_slides(self, chapter: Chapter) -> bool:
+        return any("slide" in self.pages[name].directives for name in chapter.pages)
+
+    @property
+    def headings(self) -> list[str]:
+        """What a reader sees of `_config.yml` and `_toc.yml`."""
+        found = [self.config["title"], self.config["author"]]
+        for document in self.toc.site_map.values():
+            found.append(document.title)
+            for tree in document.subtrees:
+                found += [tree.caption, *(item.title for item in tree.items if isinstance(item, UrlItem))]
+        return [heading for heading in dict.fromkeys(found) if heading]
+
+    @property
+    def folders(self) -> list[Path]:
+        """The folders at the top of the project that hold pages."""
+        return sorted({self.root / name.partition("/")[0] for name in self.toc.paths if "/" in name})
+
+    def unlisted(self) -> Iterator[str]:
+        """A fault for each page that lies among those of the book, and would be left out of it."""
+        if self.config.get("only_build_toc_files"):
+            return
+        found = [path for folder in self.folders for path in toc.search(self.root, folder.name)]
+        if any("/" not in name for name in self.pages):  # capitals mark a README, a CHANGELOG and the like
+            found += [path for path in toc.search(self.root, "", deep=False) if not Path(path).stem.isupper()]
+        included = {path.resolve() for page in self.pages.values() for path in page.included}
+        for path in found:
+            if toc.name_of(path) in self.pages or Path(path).stem == "README":
+                continue
+            if (self.root / path).resolve() in included or toc.is_excluded(path, self.toc.excluded):
+                continue
+            problem = "this page is not listed in _toc.yml. List it, or add it to `exclude_patterns`"
+            yield files.fault(self.root / path, 1, f"{problem} in _config.yml.")
 
     @cached_property
     def languages(self) -> dict[str, Settings]:
@@ -96,3 +143,35 @@ class Project:
 
     def locale(self, code: str) -> Path:
         return self.root / "locales" / code
+
+
+def is_list(page: Page) -> bool:
+    """Whether it is the page of downloads, or a bibliography with nothing but its title."""
+    return "downloads" in page.directives or ("bibliography" in page.directives and len(page.texts) < 2)
+
+
+def _entries(site_map: SiteMap, item: str | UrlItem, depth: int) -> Iterator[Entry]:
+    if isinstance(item, UrlItem):
+        yield Entry(depth, url=item.url, title=item.title or "")
+        return
+    yield Entry(depth, str(item))
+    for tree in site_map[item].subtrees:
+        for child in tree.items:
+            yield from _entries(site_map, child, depth + 1)
+
+
+def _names(pages: list[str]) -> list[str]:
+    """A name for each chapter, from its first page. Some systems take two cases of a letter for one.
+
+    >>> _names(["book/law/index", "book/notes", "mine/law", "a/intro", "b/intro", "a-intro"])
+    ['law', 'notes', 'mine-law', 'a-intro', 'b-intro', 'a-intro-2']
+    """
+    paths = [page.removeprefix("book/").removesuffix("/index").split("/") for page in pages]
+    count = Counter(path[-1].casefold() for path in paths)
+    names: dict[str, str] = {}
+    for path in paths:
+        name = path[-1] if count[path[-1].casefold()] == 1 else "-".join(path)
+        choices = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+        name = next(choice for choice in choices if choice.casefold() not in names)
+        names[name.casefold()] = name
+    return list(names.values())
