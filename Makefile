@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: book setup test lint pins clean
+.PHONY: book setup test test-slow test-book lint pins clean
 
 book: .venv/ready
 	.venv/bin/fairbook build
@@ -9,6 +9,12 @@ setup: .venv/ready
 
 test: .venv/ready
 	.venv/bin/pytest
+
+test-slow: .venv/ready
+	.venv/bin/pytest -m slow
+
+test-book: .venv/ready
+	.venv/bin/pytest -m "" tests/book
 
 lint: .venv/ready
 	.venv/bin/ruff check .
