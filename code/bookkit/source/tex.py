@@ -47,6 +47,37 @@ class TexError(ValueError):
     pass
 
 
+def unwrap(text: str) -> str:
+    r"""The TeX in the text of a `.math` element, without its number and what Sphinx put around it.
+
+    Sphinx puts any formula that holds a \\ into a `split`. That stays only if the formula needs it.
+    """
+    delimited = re.fullmatch(r"[^\\]*\\[(\[](.*)\\[)\]]\s*", text, re.S)
+    formula = (delimited[1] if delimited else text).strip(" ")
+    if several := re.fullmatch(
+        r"\\begin{align}(\\begin{aligned}.*\\end{aligned})\\end{align}", formula, re.S
+    ):
+        return several[1]
+    split = re.fullmatch(r"\\begin{split}(.*)\\end{split}", formula, re.S)
+    if split and not _has_rows(split[1]):
+        formula = split[1]
+    return re.sub(r"(?<!\\)\s+$", "", formula).lstrip()
+
+
+def _has_rows(formula: str) -> bool:
+    depth = 0
+    for token in re.findall(r"\\begin\b|\\end\b|\\.|[{}&]", formula):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        if depth <= 0 and token in ("&", r"\\"):
+            return True
+    return False
+
+
+def expanded(formula: str) -> str:
+    """The formula without the book's macros, for a notebook, which does not know them."""
+    return re.sub(r"\\([A-Za-z]+|.)", lambda found: MACROS.get(found[1], found[0]), formula)
+
+
 def to_typst(formula: str) -> str:
     r"""Typst markup for the inside of a formula.
 

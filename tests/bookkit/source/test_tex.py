@@ -53,3 +53,26 @@ def test_every_allowed_command_can_be_printed(printed):
 def test_what_would_print_wrongly_is_refused(formula):
     with pytest.raises(tex.TexError):
         tex.to_typst(formula)
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        (r"\(x\)", "x"),
+        ("\n(1.2)#\\[\nx\n\\]", "x"),
+        (r"\[\begin{split}a \\ b\end{split}\]", r"\begin{split}a \\ b\end{split}"),
+        (r"\[\begin{split} \sum_{\substack{a \\ b}} \end{split}\]", r"\sum_{\substack{a \\ b}}"),
+        (r"\[\begin{split}\begin{align}a \\ b\end{align}\end{split}\]", r"\begin{align}a \\ b\end{align}"),
+        (
+            r"\[ \begin{align}\begin{aligned}a\\b\end{aligned}\end{align} \]",
+            r"\begin{aligned}a\\b\end{aligned}",
+        ),
+        (r"\begin{gather}a\end{gather}", r"\begin{gather}a\end{gather}"),
+    ],
+)
+def test_what_sphinx_adds_is_taken_off(text, formula):
+    assert tex.unwrap(text) == formula
+
+
+def test_only_whole_macros_are_expanded():
+    assert tex.expanded(r"\E[X] \\E \Eta") == r"\mathbb{E}[X] \\E \Eta"
