@@ -1,24 +1,24 @@
 """Build the editions in a draft folder, and publish them only when all have succeeded."""
 
+import contextlib
 import multiprocessing
-import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import TypeVar
 
 from filelock import FileLock
 
 from bookkit.building import drafts, publish
 from bookkit.building.order import Order
 from bookkit.building.output import Output
+from bookkit.building.prints import Prints
 from bookkit.execution.reads import Reads
+from bookkit.execution.store import Store
+from bookkit.execution.workers import Workers
 from bookkit.source import files, lint
 from bookkit.source.files import BookError
 from bookkit.translation.edition import Edition
-
-Result = TypeVar("Result")
 
 
 def build(order: Order) -> None:
@@ -32,7 +32,7 @@ def build(order: Order) -> None:
         _run_pages(editions)
         _same_numbers(editions)
         publish.site(order, editions, _drafted(order, editions))
-        editions[0].runner.store.prune()
+        Store(project.work / "cache", project.root).prune()
     print(f"Built in {time.monotonic() - started:.0f} s: {order.out / 'index.html'}")
 
 
@@ -60,42 +60,70 @@ def _editions(order: Order) -> list[Edition]:
     return [Edition(order.project, code, order.chapter) for code in order.languages]
 
 
+def _cores() -> int:
+    from joblib import cpu_count  # which knows a container's limit
+
+    return min(cpu_count(), 61)  # the most that Windows allows
+
+
 def _run_pages(editions: list[Edition]) -> None:
-    runs = {
-        f"{edition.code}: ran {name}": partial(edition.run, name)
-        for edition in editions
-        for name in edition.project.pages
-        if edition.must_run(name)
-    }
-    _together(ThreadPoolExecutor(os.cpu_count()), runs)
+    project = editions[0].project
+    waiting = [(edition, name) for edition in editions for name in project.pages if edition.must_run(name)]
+
+    def turn(run: tuple[Edition, str]) -> int:
+        """Long cells start first. The other languages come last to those pages, and find them done."""
+        long = sum("expensive" in cell.tags for cell in project.pages[run[1]].cells)
+        return -long if run[0] is editions[0] else long
+
+    if waiting:
+        workers, runs = Workers(project, len(waiting)), sorted(waiting, key=turn)
+        jobs = {f"{each.code}: ran {name}": partial(each.run, name, workers) for each, name in runs}
+        with _closed(ThreadPoolExecutor(_cores())) as threads, contextlib.closing(workers):
+            _together(threads, jobs)
 
 
 def _drafted(order: Order, editions: list[Edition]) -> dict[str, dict[str, bytes]]:
     """The files of each edition's site."""
-    wanted = {edition.code: drafts.Draft(order, edition) for edition in editions}
-    finished = {code: found for code, draft in wanted.items() if (found := draft.finished())}
-    names = {code: f"{code}: {', '.join(order.products)} ready" for code in wanted if code not in finished}
-    # Each edition takes over 1 GB.
-    pool = ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn"), max_tasks_per_child=1)
-    made = _together(pool, {name: wanted[code].make for code, name in names.items()})
-    return finished | {code: made[name] for code, name in names.items()}
+    # Each job has a new process, which gives back its memory when it ends.
+    pool = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), max_tasks_per_child=1)
+    with _closed(ThreadPoolExecutor(len(editions))) as threads, _closed(pool):
+        jobs = {threads.submit(_draft, drafts.Draft(order, each), pool): each.code for each in editions}
+        return {jobs[done]: done.result() for done in as_completed(jobs)}
 
 
-def _together(pool: Executor, jobs: Mapping[str, Callable[[], Result]]) -> dict[str, Result]:
+def _draft(draft: drafts.Draft, pool: Executor) -> dict[str, bytes]:
+    finished = draft.finished()
+    prints = Prints(draft, (finished or pool.submit(draft.make).result())["documents"])
+    kept = prints.kept()
+    missing = [address for address, content in kept.items() if content is None]
+    books = [address for address in missing if address.count("/") == 1]  # the others are short
+    batches = [*([address] for address in books), [address for address in missing if address not in books]]
+    for made in [pool.submit(prints.make, batch) for batch in batches if batch]:
+        kept |= made.result()
+    if missing or not finished:
+        print(f"{draft.edition.code}: {', '.join(draft.order.products)} ready", flush=True)
+    return draft.site() | {address: content for address, content in kept.items() if content}
+
+
+def _together(pool: Executor, jobs: Mapping[str, Callable[[], object]]) -> None:
     """Run the jobs, printing each one's name as it ends, and stop at the first failure."""
-    results = {}
+    names = {pool.submit(job): name for name, job in jobs.items()}
+    for count, done in enumerate(as_completed(names), start=1):
+        done.result()
+        print(f"[{count}/{len(jobs)}] {names[done]}", flush=True)
+
+
+@contextlib.contextmanager
+def _closed(pool: Executor) -> Iterator[Executor]:
+    """After a failure, the jobs that have not started never do."""
     try:
-        names = {pool.submit(job): name for name, job in jobs.items()}
-        for count, done in enumerate(as_completed(names), start=1):
-            results[names[done]] = done.result()
-            print(f"[{count}/{len(jobs)}] {names[done]}", flush=True)
+        yield pool
     except BrokenExecutor:
         raise BookError(
             "A process was killed, perhaps for lack of memory. Try one --lang at a time."
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
-    return results
 
 
 def _same_numbers(editions: list[Edition]) -> None:

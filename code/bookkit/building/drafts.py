@@ -1,4 +1,4 @@
-"""Make an edition's site and downloads in a folder of their own, unless they are there already."""
+"""An edition's site and notebooks, in a folder of their own. Only the pages that changed are made again."""
 
 import contextlib
 import io
@@ -9,12 +9,22 @@ import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypedDict
 
 from bookkit.building.order import Order
-from bookkit.execution.reads import Watch
+from bookkit.execution import runner
+from bookkit.execution.reads import Reads, Watch, path_of
+from bookkit.execution.store import Store
 from bookkit.source import addresses, files
 from bookkit.source.files import BookError
 from bookkit.translation.edition import Edition
+from bookkit.translation.messages import SITE
+
+
+class Record(TypedDict):
+    stamps: dict[str, str]  # what each page was made from
+    checksums: dict[str, str]  # of every file in the folder
+    documents: dict[str, str]  # for the address of each PDF, a hash of what it holds
 
 
 @dataclass(frozen=True)
@@ -26,56 +36,71 @@ class Draft:
     def folder(self) -> Path:
         return self.order.project.work / "draft" / self.edition.code
 
+    @property
+    def store(self) -> Store:
+        return Store(self.order.project.work / "cache", self.order.project.root)
+
     @cached_property
     def key(self) -> str:
-        """A hash of what this process has read. On the disk, a page may since have been saved."""
-        order, edition, project = self.order, self.edition, self.order.project
-        pages = [(name, edition.stamp(name), edition.run(name)) for name in project.pages]
-        catalogues = [str(catalogue.entries) for catalogue in edition.catalogues.values()]
-        settings = [project.config, project.contents, project.languages, order.offered, order.products]
-        return files.digest(edition.runner.fingerprint, edition.code, pages, catalogues, settings)
+        """A hash of what every page depends on, as this process read it."""
+        edition, project = self.edition, self.order.project
+        settings = [project.config, project.contents, project.languages, self.order.offered]
+        return files.digest(runner.fingerprint(), edition.code, edition.labels(SITE), settings)
 
-    def finished(self) -> dict[str, bytes] | None:
-        """The files of the site, if they are all there, whole, and made from the book as it is."""
-        entry = self.edition.runner.store.get(self.key)
-        if entry is None:
-            return None
-        checksums = json.loads(entry.content)
-        try:
-            found = {name: (self.folder / "site" / name).read_bytes() for name in checksums}
-        except OSError:
-            return None
-        return found if all(files.checksum(found[name]) == checksums[name] for name in found) else None
+    @cached_property
+    def last(self) -> tuple[Record, Reads] | None:
+        """The record of the draft in the folder, if it is whole and nothing but its pages has changed."""
+        entry = self.store.get(self.key)
+        if entry and (record := json.loads(entry.content))["checksums"] == self._checksums():
+            return record, entry.reads
+        return None
 
-    def make(self) -> dict[str, bytes]:
+    def finished(self) -> Record | None:
+        stamps = self.edition.stamps
+        return self.last[0] if self.last and stamps.items() <= self.last[0]["stamps"].items() else None
+
+    def site(self) -> dict[str, bytes]:
+        site = self.folder / "site"
+        return {path.relative_to(site).as_posix(): path.read_bytes() for path in files.under(site)}
+
+    def bodies(self) -> dict[str, str]:
+        pages = self.edition.project.pages
+        return {name: files.read(self.folder / "doctrees/bodies" / f"{name}.html") for name in pages}
+
+    def make(self) -> Record:
         """This needs a process of its own: Sphinx, the current language and the watch are global."""
-        order, edition, project = self.order, self.edition, self.order.project
-        watch = Watch(project.root, ignored=[project.work])  # for included files, images and the press itself
+        edition, project = self.edition, self.order.project
+        watch = Watch(project.root, ignored=[project.work])  # for images, the bibliography and the press
 
-        from bookkit.downloads import (
-            documents,
-            notebooks,  # these are slow to import, and an unchanged book does without them
-            pdf,
-        )
-        from bookkit.site import pages
+        # These are slow to import, and an unchanged book does without them.
+        from bookkit.building import prints
+        from bookkit.downloads import notebooks
+        from bookkit.site import state
 
-        if self.folder.exists():
+        site = self.folder / "site"
+        if self.last:
+            state.written[site] = self.last[0]["stamps"]
+        elif self.folder.exists():
             shutil.rmtree(self.folder)
-        site, doctrees = self.folder / "site", self.folder / "doctrees"
-        html(edition, order.offered, site, doctrees)
-        bodies = {name: files.read(pages.body_file(doctrees, name)) for name in project.pages}
+        html(edition, self.order.offered, site, self.folder / "doctrees")
         files.write(site / "numbers.json", json.dumps(edition.numbers(), indent=1, ensure_ascii=False))
-        notebooks.write(edition, bodies, site)
-        press = documents.Press(edition, bodies)
-        sources = [page.path for page in project.pages.values()]
-        sources += sorted(project.locale(edition.code).rglob("*.po"))
-        for document in [*press.books(), *press.decks()]:
-            if addresses.product(document.address) in order.products:
-                files.write(site / document.address, pdf.make(document, self.folder, sources))
-        made = {p.relative_to(site).as_posix(): p.read_bytes() for p in site.rglob("*") if p.is_file()}
-        checksums = {name: files.checksum(content) for name, content in made.items()}
-        edition.runner.store.put(self.key, json.dumps(checksums).encode(), dict(watch.reads))
-        return made
+        bodies = self.bodies()
+        for name in state.rewritten:
+            (site / addresses.notebook(name)).unlink(missing_ok=True)
+        notebooks.write(edition, {name: bodies[name] for name in state.rewritten}, site)
+        documents = prints.contents(self, bodies)
+        record = Record(stamps=state.written[site], checksums=self._checksums(), documents=documents)
+
+        # The stamps stand for the pages, except for one that another shows as a file.
+        pages = {page.path for page in project.pages.values()}
+        pages -= {path_of(read, project.root).resolve() for read in state.included}
+        reads = {k: found for k, found in watch.reads.items() if path_of(k, project.root) not in pages}
+        self.store.put(self.key, json.dumps(record).encode(), reads | (self.last[1] if self.last else {}))
+        return record
+
+    def _checksums(self) -> dict[str, str]:
+        paths = files.under(self.folder / "site", self.folder / "doctrees")
+        return {os.path.relpath(path, self.folder): files.checksum(path.read_bytes()) for path in paths}
 
 
 def html(edition: Edition, offered: list[str], site: Path, doctrees: Path) -> None:

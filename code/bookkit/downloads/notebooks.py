@@ -64,7 +64,7 @@ def markdown(soup: BeautifulSoup) -> str:
 
 def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
     for name, page in edition.project.pages.items():
-        if edition.includes(name) and addresses.has_notebook(page):
+        if name in bodies and edition.includes(name) and addresses.has_notebook(page):
             cells = list(_cells(edition, name, bodies[name]))
             for position, cell in enumerate(cells):
                 cell["id"] = f"cell-{position}"

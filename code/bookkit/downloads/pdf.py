@@ -20,23 +20,23 @@ HANGING = 12  # points by which punctuation may hang in the margin
 
 def make(document: Document, folder: Path, sources: Sequence[Path]) -> bytes:
     """`folder` holds the edition's site. `sources` are the files in which to look for a fault's cause."""
-    files.write(folder / "settings.json", json.dumps(document.settings))
+    source = folder / "typst" / document.address / "main.typ"
+    files.write(source.with_name("settings.json"), json.dumps(document.settings))
     for path in Path(__file__).parent.glob("*.typ"):
-        shutil.copy(path, folder)
-    source = folder / f"{document.address.replace('/', '-')}.typ"
+        shutil.copy(path, source.parent)
     files.write(source, f'#import "{document.template}.typ": *\n#show: layout-document\n{document.text()}\n')
     try:
-        return _compile(source, sources, MARGINS[document.template])
+        return _compile(source, folder, sources, MARGINS[document.template])
     except BookError as error:
         raise BookError(f"{error}\nThis is in {document.settings['code']}/{document.address}.") from None
 
 
-def _compile(document: Path, sources: Sequence[Path], margin: float) -> bytes:
+def _compile(document: Path, root: Path, sources: Sequence[Path], margin: float) -> bytes:
     try:
         # Under these two standards a missing glyph or alt text is an error, and not a blank.
         content, warnings = typst.compile_with_warnings(
             str(document),
-            root=str(document.parent),
+            root=str(root),
             font_paths=[str(language.FONTS)],
             ignore_system_fonts=True,
             pdf_standards=["a-2a", "ua-1"],

@@ -1,18 +1,12 @@
-"""The process in which one page runs. It reads a job on standard input and writes the results to a file.
+"""Run one page in one language, in a process of its own."""
 
-On a failure it writes a form feed, the page's line and the cause to standard error.
-"""
-
-import ast
 import contextlib
-import io
-import json
 import logging
 import math
 import numbers
+import os
 import sys
 import traceback
-import types
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -22,79 +16,100 @@ import numpy as np
 
 from bookkit.execution import reads
 from bookkit.execution.expensive import Expensive, Refusal
+from bookkit.execution.shell import Bundle, Shell, Stream
 from bookkit.execution.store import Store
-from bookkit.source import files
+from bookkit.execution.wording import Wording
 from fairbook import language
 
-PRESS, LIBRARY = Path(__file__).parents[1], Path(language.__file__).parent
+LIBRARY = Path(language.__file__).parent
 DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning)
 
 
-class Stop(SystemExit):
-    """Ends the process with the place and cause of a failure."""
+class Stop(Exception):
+    """Its arguments are the page's line and the cause."""
 
 
 class Kernel:
-    def __init__(self, job: dict[str, Any]) -> None:
-        self.job = job
-        self.page = types.ModuleType("page")
-        sys.modules["page"] = self.page
-        self.names = vars(self.page)
-        store = Store(Path(job["cache"]), Path(job["root"]))
-        self.reads = reads.Watch(store.root, ignored=[store.folder, PRESS]).reads
-        self.expensive = Expensive(store, self.names, self.reads, job["language"], job["labels"])
+    """`report` is told the line of each cell or number as it starts, and None while the page waits."""
+
+    def __init__(
+        self, job: dict[str, Any], shell: Shell, watch: reads.Watch, report: Callable[[int | None], None]
+    ) -> None:
+        self.job, self.shell, self.names, self.report = job, shell, shell.user_ns, report
+        shell.stdout = Stream(sys.stdout, Path(job["scratch"], "out"))
+        self.stderr = Stream(sys.stderr, Path(job["scratch"], "err"))
+        os.chdir(job["folder"])
+        sys.path.insert(0, job["folder"])
+        watch.fall_back_on(Path(job["data"]), LIBRARY)
+        wording = Wording(job["language"], job["labels"], watch.reads)
+        self.expensive = Expensive(Store(Path(job["cache"]), watch.root, job["labels"]), shell, wording)
+        _start_afresh()
 
     def run(self) -> dict[str, Any]:
-        language.activate(self.job["language"], self.job["labels"])
         outputs, answers, values = [], [], self.evaluate(0)
         for done, cell in enumerate(self.job["cells"], start=1):
-            with self.watch(cell["line"]) as printed:
-                shown = _representation((self.stored if cell["history"] else self.execute)(cell))
-                answers.append(
-                    {name: np.asarray(self.names[name], float).tolist() for name in cell["answers"]}
-                )
-            text = printed.getvalue().rstrip()
-            outputs.append(([{"text/plain": text}] if text else []) + ([shown] if shown else []))
+            with self.watch(cell["line"]):
+                outputs.append(self.stored(cell) if cell["history"] else self.execute(cell))
+                answers.append({name: self.answer(name) for name in cell["answers"]})
             values |= self.evaluate(done)
         return {"outputs": outputs, "answers": answers, "values": values}
 
     @contextlib.contextmanager
-    def watch(self, line: int, prefix: str = "") -> Iterator[io.StringIO]:
+    def watch(self, line: int, prefix: str = "") -> Iterator[None]:
         """Stop at an exception, or at anything on standard error, which is where warnings go."""
-        printed, complaints = io.StringIO(), io.StringIO()
+        self.report(line)
         try:
-            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(complaints):
-                yield printed
+            yield
         except Stop:
             raise
         except BaseException as error:
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == self.job["path"]]
-            cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-            if frames and not prefix:
-                line, cause = frames[-1].lineno or line, f"{cause}\n    {frames[-1].line}"
-            raise Stop(f"\f{line} {prefix}{cause}") from None
-        if complaints.getvalue():
-            raise Stop(f"\f{line} {prefix}a warning stops the build:\n{complaints.getvalue()}")
+            place, cause = self.explain(error)
+            raise Stop(line if prefix else place or line, prefix + cause) from None
+        if complaints := self.stderr.take():
+            raise Stop(line, f"{prefix}a warning stops the build:\n{complaints}")
 
-    def execute(self, cell: dict[str, Any]) -> Any:
-        """Run a cell as Jupyter does, and give the value of its last line if that is an expression."""
-        tree = ast.increment_lineno(ast.parse(cell["source"]), cell["line"] - 1)
-        last = tree.body[-1] if tree.body and not cell["source"].endswith(";") else None
-        if isinstance(last, ast.Expr):
-            tree.body.pop()
-        exec(compile(tree, self.job["path"], "exec"), self.names)
-        if isinstance(last, ast.Expr):
-            return eval(compile(ast.Expression(last.value), self.job["path"], "eval"), self.names)
-        return None
+    def explain(self, error: BaseException) -> tuple[int | None, str]:
+        """The page's line that raised the error, if it is known, and what to say."""
+        if isinstance(error, Refusal):
+            return None, str(error)
+        cause, starts = f"{type(error).__name__}: {error}", self.shell.lines
+        if isinstance(error, SyntaxError) and error.filename in starts:
+            return starts[error.filename] + (error.lineno or 1) - 1, f"{type(error).__name__}: {error.msg}"
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename in starts and "get_ipython()" not in (frame.line or ""):
+                return starts[frame.filename] + (frame.lineno or 1) - 1, f"{cause}\n    {frame.line}"
+        return None, cause
 
-    def stored(self, cell: dict[str, Any]) -> None:
+    def execute(self, cell: dict[str, Any]) -> list[Bundle]:
+        tags, raised = cell["tags"], []
+        self.shell.quiet = "remove-stdout" in tags
+        try:
+            if "skip-execution" not in tags:
+                self.shell.execute(cell["source"], cell["line"])
+        except Exception as error:
+            if "raises-exception" not in tags:
+                raise
+            raised = [{"text/plain": f"{type(error).__name__}: {error}"}]
+        if "remove-stderr" in tags:
+            self.stderr.take()
+        return self.shell.take() + raised
+
+    def stored(self, cell: dict[str, Any]) -> list[Bundle]:
         def run() -> None:
-            with self.watch(cell["line"]) as printed:  # a warning stops it before it is stored
+            with self.watch(cell["line"]):  # a warning stops it before it is stored
                 shown = self.execute(cell)
-            if shown is not None or printed.getvalue():
+            if shown:
                 raise Refusal("An expensive cell cannot print or show. Show its results in the next cell.")
 
+        self.report(None)  # another language may be running it
         self.expensive.bind(cell, run)
+        return []
+
+    def answer(self, name: str) -> Any:
+        try:
+            return np.asarray(self.names[name], float).tolist()
+        except (KeyError, TypeError, ValueError):
+            raise Refusal(f"The answer `{name}` must be set to a number or a list of numbers.") from None
 
     def evaluate(self, cells_above: int) -> dict[str, float]:
         values = {}
@@ -106,22 +121,20 @@ class Kernel:
                         raise Refusal(f"this is not a finite number, but {value!r:.200}")
                     language.number(float(value), num["spec"])
                     values[num["key"]] = int(value) if isinstance(value, numbers.Integral) else float(value)
+                self.shell.take()  # what a number's expression prints belongs to no cell
         return values
 
 
-def _representation(value: Any) -> dict[str, Any] | None:
-    """What a value shows, by Jupyter's display protocol."""
-    if value is None:
-        return None
-    methods: dict[str, Callable[[Any], dict[str, Any]]] = {
-        "_repr_mimebundle_": lambda bundle: bundle,
-        "_repr_svg_": lambda svg: {"image/svg+xml": svg},
-        "_repr_markdown_": lambda markdown: {"text/markdown": markdown},
-    }
-    for method, wrap in methods.items():
-        if hasattr(value, method):
-            return wrap(getattr(value, method)())
-    return {"text/plain": repr(value)}
+def _start_afresh() -> None:
+    """The process may be a copy of one that imported numpy and matplotlib in another folder."""
+    np.random.seed()
+    if Path("matplotlibrc").is_file():
+        import matplotlib
+
+        matplotlib.rc_file("matplotlibrc")
+    # On a new machine matplotlib reports on its font cache, which is no fault of the page.
+    logging.getLogger("matplotlib.font_manager").addFilter(lambda note: "font cache" not in note.getMessage())
+    _show_deprecations()
 
 
 def _show_deprecations() -> None:
@@ -136,15 +149,3 @@ def _show_deprecations() -> None:
     warnings.showwarning = if_ours  # type: ignore[assignment]
     for category in DEPRECATIONS:
         warnings.simplefilter("default", category)
-
-
-def main() -> None:
-    # On a new machine matplotlib reports on its font cache, which is no fault of the page.
-    logging.getLogger("matplotlib.font_manager").addFilter(lambda note: "font cache" not in note.getMessage())
-    _show_deprecations()
-    kernel = Kernel(json.load(sys.stdin))
-    files.write(Path(sys.argv[1]), json.dumps([kernel.run(), kernel.reads]))
-
-
-if __name__ == "__main__":
-    main()

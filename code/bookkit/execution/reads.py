@@ -13,6 +13,7 @@ import site
 import sys
 import sysconfig
 import threading
+import time
 from collections.abc import Callable, Iterator
 from importlib.machinery import all_suffixes
 from pathlib import Path
@@ -22,12 +23,17 @@ from bookkit.source import files
 
 # What was found, under a way of looking and a path, such as "content book/one/rates.csv".
 Reads = dict[str, str]
+LABEL = "label "  # in place of a way of looking, before the English of a label that was translated
 
 INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
 DEVICES = ["/dev", "/proc", "/sys"]
 QUESTIONS = {"exists", "isfile", "isdir", "is_file", "is_dir"}
 # These search the machine for fonts and the project for pages, whatever the work is.
 SEARCHES = {("matplotlib.font_manager", "<module>"), ("sphinx.util.matching", "get_matching_files")}
+# Their compiled code leaves the opening of files to Python.
+TRANSPARENT = {"numpy", "scipy", "pandas", "sklearn", "statsmodels", "matplotlib", "PIL", "kiwisolver"}
+TRANSPARENT |= {"contourpy", "fontTools", "psutil", "markupsafe", "yaml", *sys.stdlib_module_names}
+PAGES = (".md", ".ipynb", ".bib")
 
 
 def within(path: str, folders: list[str]) -> bool:
@@ -41,8 +47,17 @@ def _kind(path: Path) -> str:
 def _content(path: Path) -> str:
     if not path.is_file():
         return _kind(path)
+    status = path.stat()
+    settled = status.st_ctime < time.time() - 2  # two quick saves can have the same date
+    return (_remembered if settled else _hash)(path, status.st_ctime_ns, status.st_mtime_ns, status.st_ino)
+
+
+def _hash(path: Path, *version: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+_remembered = functools.cache(_hash)
 
 
 def _listing(path: Path) -> str:
@@ -83,15 +98,28 @@ class Watch:
 
     def __init__(self, root: Path, ignored: list[Path]) -> None:
         self.reads: Reads = {}
-        self._root = root.resolve()
+        self.root = root.resolve()
         self._ignored = [*INSTALLED, *DEVICES, *map(str, ignored)]
         self._made: set[str] = set()  # the process's own files, which tell it nothing new
         self._thread = threading.local()
+        self._foreign = False  # whether compiled code is loaded that may open files by itself
+        self._data: Path | None = None
+        self._library: Path | None = None
         for module in list(sys.modules.values()):
             self._hear("open", (getattr(module, "__dict__", {}).get("__file__"), "r", os.O_RDONLY))
         importlib.invalidate_caches()  # so that `import` lists its folders again
         sys.addaudithook(self._hear)
         os.stat, os.access = self._audited(os.stat), self._audited(os.access)
+
+    def ignore(self, folder: str | bytes) -> None:
+        self._ignored.append(os.fsdecode(folder))
+
+    def fall_back_on(self, data: Path, library: Path) -> None:
+        """What cannot be watched is taken to read all the `data`, and another process the `library` too."""
+        self._data, self._library = data, library
+        importlib.invalidate_caches()
+        if self._foreign:
+            self._hear("unseen", (data,))
 
     def _audited(self, function: Callable[..., Any]) -> Any:
         """Python has no event for asking whether a file exists."""
@@ -123,14 +151,14 @@ class Watch:
         whole = Path(os.fsdecode(path)).absolute()
         if within(str(whole), self._ignored):
             return None
-        return str(whole.relative_to(self._root) if whole.is_relative_to(self._root) else whole)
+        return str(whole.relative_to(self.root) if whole.is_relative_to(self.root) else whole)
 
     def _note(self, way: str, path: Any) -> None:
         name = self._name(path)
         if name is None or name in self._made or (read := f"{way} {name}") in self.reads:
             return
         if SEARCHES.isdisjoint(_callers()):
-            self.reads[read] = look(read, self._root)
+            self.reads[read] = look(read, self.root)
 
     def _make(self, path: Any) -> None:
         if name := self._name(path):
@@ -157,8 +185,29 @@ class Watch:
         for way in ("kind", "content") if not Path(os.fsdecode(path)).is_file() else ():
             self.reads.pop(f"{way} {self._name(path)}", None)  # the folder is there either way
 
+    def _unseen(self, folder: Path | None) -> None:
+        if folder is None or not SEARCHES.isdisjoint(_callers()):
+            return
+        # The top of a project also holds its translations, its site and its tools.
+        for path in sorted(folder.glob("[!.]*")) if folder == self.root else files.under(folder):
+            if path.suffix not in PAGES:
+                self._note("content", path)
+            self._note("listing", path.parent)
+
+    def _fork(self) -> None:
+        self._unseen(self._data)
+        self._unseen(self._library)
+
+    def _import(self, module: str, compiled: str | None, *_: Any) -> None:
+        if ".popen_" in module:  # multiprocessing and joblib start their workers without an event
+            self._fork()
+        elif compiled and TRANSPARENT.isdisjoint(Path(compiled).parts) and module not in TRANSPARENT:
+            self._foreign = True
+            self._unseen(self._data)
+
     def _start(self, program: Any, arguments: Any, folder: Any, *_: Any) -> None:
-        """Another program cannot be watched, so it is taken to read the files that its command names."""
+        """Another program is also taken to read the files that its command names."""
+        self._fork()
         command = arguments if isinstance(arguments, list | tuple) else [arguments]
         for argument in map(os.fsdecode, command):
             for word in {argument, *argument.split()}:
@@ -173,7 +222,10 @@ _EVENTS: dict[str, Callable[..., None]] = {
     "os.listdir": Watch._list,
     "os.scandir": Watch._list,
     "os.mkdir": Watch._mkdir,
-    "tempfile.mkdtemp": lambda watch, path: watch._ignored.append(os.fsdecode(path)),
+    "tempfile.mkdtemp": lambda watch, path: watch.ignore(path),
+    "unseen": Watch._unseen,
+    "import": Watch._import,
+    "os.fork": Watch._fork,
     "subprocess.Popen": Watch._start,
     "os.system": lambda watch, command: watch._start(None, command, None),
 }

@@ -2,10 +2,11 @@
 
 import json
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from bookkit.execution.reads import Reads, look
+from bookkit.execution.reads import LABEL, Reads, look
 from bookkit.source import files
 
 KEEP_DAYS = 14
@@ -24,17 +25,18 @@ class Store:
 
     folder: Path
     root: Path  # of the project
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def get(self, key: str) -> Entry | None:
-        if (listed := _unseal(self.folder / f"{key}.reads")) is None:
+        if (listed := unseal(self.folder / f"{key}.reads")) is None:
             return None
-        reads = {read: look(read, self.root) for read in json.loads(listed)}
-        content = _unseal(path := self._path(key, reads))
+        reads = {read: self._look(read) for read in json.loads(listed)}
+        content = unseal(path := self._path(key, reads))
         return None if content is None else Entry(path, content, reads)
 
     def put(self, key: str, content: bytes, reads: Reads) -> Entry:
-        _seal(path := self._path(key, reads), content)
-        _seal(self.folder / f"{key}.reads", json.dumps(list(reads)).encode())
+        seal(path := self._path(key, reads), content)
+        seal(self.folder / f"{key}.reads", json.dumps(list(reads)).encode())
         return Entry(path, content, reads)
 
     def prune(self) -> None:
@@ -42,15 +44,19 @@ class Store:
             if path.is_file() and path.stat().st_mtime < time.time() - KEEP_DAYS * 86_400:
                 path.unlink()
 
+    def _look(self, read: str) -> str:
+        label = read.removeprefix(LABEL)
+        return look(read, self.root) if label == read else self.labels.get(label, label)
+
     def _path(self, key: str, reads: Reads) -> Path:
         return self.folder / files.digest(key, sorted(reads.items()))
 
 
-def _seal(path: Path, content: bytes) -> None:
+def seal(path: Path, content: bytes) -> None:
     files.write(path, files.checksum(content).encode() + b"\n" + content)
 
 
-def _unseal(path: Path) -> bytes | None:
+def unseal(path: Path) -> bytes | None:
     if not path.is_file():
         return None
     checksum, _, content = path.read_bytes().partition(b"\n")

@@ -9,7 +9,7 @@ edition: Edition | None = None
 offered: list[str] = []  # the languages in the switcher; none under plain Jupyter Book
 writing: dict[str, str] = {}  # the stamp of each page
 written: dict[Path, dict[str, str]] = {}  # the same, for the last good build of each folder
-parsed: list[str] = []  # the pages read in this build: those that changed, or whose included files did
+rewritten: list[str] = []  # the pages of this build: those that changed, or show something that did
 included: Reads = {}
 
 

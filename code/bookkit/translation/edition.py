@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bookkit.execution.runner import Run, Runner
+from bookkit.execution.workers import Workers
 from bookkit.source import files, inline, numbers
 from bookkit.source.inline import FLANK
 from bookkit.source.pages import Text
@@ -27,7 +28,7 @@ class Edition:
 
     @cached_property
     def runner(self) -> Runner:
-        return Runner(self.project)
+        return Runner(self.project, self.code)
 
     @cached_property
     def catalogues(self) -> dict[str, catalogues.Catalogue]:
@@ -48,28 +49,27 @@ class Edition:
 
     def must_run(self, name: str) -> bool:
         page, labels = self.project.pages[name], self.labels(messages.LIBRARY, name)
-        return (
-            self.includes(name)
-            and bool(page.cells)
-            and not self.runner.result_file(page, self.code, labels).exists()
-        )
+        return self.includes(name) and not self.runner.known(page, labels)
 
-    def run(self, name: str) -> Run | None:
+    def run(self, name: str, workers: Workers | None = None) -> Run | None:
         if not self.includes(name):
             return None
-        return self.runner.run(self.project.pages[name], self.code, self.labels(messages.LIBRARY, name))
+        return self.runner.run(self.project.pages[name], self.labels(messages.LIBRARY, name), workers)
 
-    def stamp(self, name: str) -> str:
-        """A hash of what the page is made from."""
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """For each page, a hash of what it is made from."""
+        return {name: self._stamp(name) for name in self.project.pages}
+
+    def _stamp(self, name: str) -> str:
         page, own = self.project.pages[name], self.catalogues.get(name)
-        result = self.runner.result_file(page, self.code, self.labels(messages.LIBRARY, name))
-        shared = [self.project.locale(code) / "terms.csv" for code in list(self.project.languages)[1:]]
+        results = self.includes(name) and self.runner.results(page, self.labels(messages.LIBRARY, name))
         translation = own and (
             own.translations(),
             Provenance.of([own], self.code),
             self.labels(messages.SITE),
         )
-        return files.digest(page.source, result.name, self.includes(name), translation, *shared)
+        return files.digest(page.source, results and files.checksum(results), translation)
 
     def numbers(self) -> dict[str, list[tuple[str, float]]]:
         return {

@@ -17,7 +17,7 @@ def cell(code, tags=""):
 
 
 def values(book, code="en", labels=None):
-    return list(Runner(book.project).run(book.parsed, code, labels or {}).values.values())
+    return list(Runner(book.project, code).run(book.parsed, labels or {}).values.values())
 
 
 def test_a_number_sees_the_cells_above_it(book):
@@ -64,12 +64,15 @@ def test_an_expensive_cell_runs_once_for_all_languages_and_cached_equals_cold(bo
     assert log.read_text() == "."
 
 
-def test_only_code_and_labels_rerun_a_page(book):
-    book.page(cell("import time\nnow = time.time()") + "At {num}`now:.1f`.")
+def test_only_code_and_the_labels_that_it_uses_rerun_a_page(book):
+    code = cell("import time\nfrom fairbook.language import t\nnow, label = time.time(), t('a')")
+    book.page(code + "At {num}`now:.1f`.")
     first = values(book, "fr", {"a": "b"})
-    book.page("New prose.\n\n" + cell("import time\nnow = time.time()") + "It was {num}`now:.3f`.")
-    assert values(book, "fr", {"a": "b"}) == first
-    assert values(book, "fr", {"a": "c"}) != first
+    book.page("New prose.\n\n" + code + "It was {num}`now:.3f`.")
+    book.write("book/one/unread.csv", "1")
+    assert values(book, "fr", {"a": "b", "another": "label"}) == first
+    assert not Runner(book.project, "fr").known(book.parsed, {"a": "c"})
+    assert not Runner(book.project, "fr").known(book.parsed, {})
 
 
 def test_code_and_data_beside_the_page_reach_an_expensive_result(book):
@@ -142,7 +145,7 @@ def test_a_page_and_its_expensive_cell_follow_all_that_they_read(book):
     assert values(book) == values(book, "fr") == [len(READS)]  # French takes the stored result
 
     def known():
-        return [Runner(book.project).result_file(book.parsed, code, {}).exists() for code in ("en", "fr")]
+        return [Runner(book.project, code).known(book.parsed, {}) for code in ("en", "fr")]
 
     for _, name, text in READS:
         path = book.root / name
@@ -161,8 +164,8 @@ def test_a_file_saved_while_a_page_runs_is_read_at_the_next_build(book):
     book.page(
         cell("x = int(open('../../rate.txt').read())\nopen('../../rate.txt', 'w').write('2')") + "{num}`x:d`"
     )
-    runner = Runner(book.project)
-    assert [runner.run(book.parsed, "en", {}).values for _ in range(2)] == [{"1:x": 1}] * 2
+    runner = Runner(book.project, "en")
+    assert [runner.run(book.parsed, {}).values for _ in range(2)] == [{"1:x": 1}] * 2
     assert values(book) == [2]
 
 
@@ -200,5 +203,8 @@ def test_a_damaged_cache_is_made_again(book):
 def test_an_expensive_cell_gives_each_language_its_own_words(book, before, expression, expected):
     imports = "from fairbook.language import number, t\n"
     book.page(cell(imports + before) + cell(f"x = {expression}", "expensive") + cell("print(x)"))
-    runs = [Runner(book.project).run(book.parsed, *each) for each in [("en", {}), ("fr", {"rate": "taux"})]]
+    runs = [
+        Runner(book.project, code).run(book.parsed, labels)
+        for code, labels in [("en", {}), ("fr", {"rate": "taux"})]
+    ]
     assert [run.outputs[2][0]["text/plain"] for run in runs] == expected

@@ -1,0 +1,115 @@
+"""Tell Sphinx which pages to read and write again.
+
+It goes by the dates of the files, and so would forget its warnings and keep stale numbers. Here a page is
+left alone only if it was last written, without a warning, from what it is made of now.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from bookkit.execution.reads import look
+from bookkit.site import glossary, original, state
+from bookkit.source import addresses, files
+from bookkit.source.files import BookError
+from bookkit.source.project import Project
+
+# Beside the stamps of the pages stand those of what they show of one another.
+SURVEY, LINKS = "/survey", "/links/"
+CONTENTS = "/contents"  # among the targets of a page's links, for a table of contents
+
+
+def outdated(app: Sphinx, *_: Any) -> list[str]:
+    edition, written = state.current(), state.written.pop(Path(app.outdir), {})
+    pages = edition.project.pages
+    state.writing = edition.stamps | {SURVEY: _survey(edition.project)}
+    changed = {name for name, stamp in state.writing.items() if written.get(name) != stamp}
+    if SURVEY in changed:
+        changed |= {name for name, page in pages.items() if {"terms", "downloads"} & page.directives}
+
+    # The contents' extensions report every page as changed each time, so the builder is told directly.
+    def write_changed(*_: Any) -> None:
+        shared = _shared(app)
+        links = {name: files.digest(shared, _linked(app.env, name)) for name in pages}
+        state.writing |= {LINKS + name: stamp for name, stamp in links.items()}
+        state.rewritten += [name for name in pages if written.get(LINKS + name) != links[name]]
+        builder.prepare_writing(names := set(state.rewritten))
+        builder.copy_assets()
+        builder._write_serial(sorted(names))
+
+    builder: Any = app.builder
+    builder.write, state.rewritten = write_changed, []
+    return sorted(changed & pages.keys())
+
+
+def _survey(project: Project) -> str:
+    """What the glossary and the list of downloads say of the other pages."""
+    terms = [project.locale(code) / "terms.csv" for code in list(project.languages)[1:]]
+    kinds = [(addresses.has_notebook(page), "slide" in page.directives) for page in project.pages.values()]
+    return files.digest(glossary.sections(project), kinds, *filter(Path.exists, terms))
+
+
+def _shared(app: Sphinx) -> str:
+    """What any page may show of the others: their numbering, titles, labels and cited works."""
+    env, data = app.env, app.env.domaindata
+    titles = {name: title.astext() for name, title in env.titles.items()}
+    works = [look(f"content {path}", Path(app.srcdir)) for path in app.config.bibtex_bibfiles or ()]
+    cited = sorted({citation.key for citation in data["cite"]["citations"]})
+    labels = [data["std"]["anonlabels"], sorted(data["std"]["objects"].items()), data["math"]["objects"]]
+    shared = [env.toc_secnumbers, env.toc_fignumbers, titles, works, cited, labels]
+    return files.digest(json.dumps(shared, sort_keys=True))
+
+
+def note_links(app: Sphinx, tree: nodes.document) -> None:
+    """Keep the targets whose titles or captions the page may show."""
+    state.rewritten.append(app.env.docname)
+    links = tree.findall(addnodes.pending_xref)
+    targets = {
+        link["reftarget"] for link in links if link["reftype"] != "numref" or "{name}" in link.astext()
+    }
+    if any(not contents["hidden"] for contents in tree.findall(addnodes.toctree)):
+        targets.add(CONTENTS)
+    app.env.metadata[app.env.docname]["links"] = sorted(targets)
+
+
+def _linked(env: BuildEnvironment, name: str) -> list[Any]:
+    targets, labels = env.metadata[name]["links"], env.domaindata["std"]["labels"]
+    contents = sorted((page, toc.astext()) for page, toc in env.tocs.items()) if CONTENTS in targets else []
+    headings = [env.metadata.get(target, {}).get("myst_slugs") for target in targets]
+    return [[labels.get(target.lower()) for target in targets], headings, contents]
+
+
+def note_included(app: Sphinx, env: BuildEnvironment) -> None:
+    paths = {app.srcdir / path for page in env.dependencies.values() for path in page}
+    reads = [f"content {path}" for path in paths if not path.resolve().is_relative_to(app.doctreedir)]
+    state.included = {read: look(read, app.srcdir) for read in reads}
+
+
+def _sweep(app: Sphinx) -> None:
+    """Remove the files that only an earlier version of a page used."""
+    env, edition, site = app.env, state.current(), Path(app.outdir)
+    used = {site / "_images" / name for _, name in env.images.values()}
+    used |= {site / "_downloads" / name for _, name in env.dlfiles.values()}
+    used |= {site / original.script(edition, name) for name in edition.project.pages}
+    for path in set(files.under(site / "_images", site / "_downloads", site / addresses.ORIGINALS)) - used:
+        path.unlink()
+
+
+def finish(app: Sphinx, error: Exception | None) -> None:
+    if not error and app._warncount:
+        raise BookError("A warning stops the build.")
+    if not error:
+        _sweep(app)
+        state.written[Path(app.outdir)] = state.writing
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("env-get-outdated", outdated)
+    app.connect("doctree-read", note_links, priority=900)
+    app.connect("env-updated", note_included)
+    app.connect("build-finished", finish, priority=900)
