@@ -23,6 +23,9 @@ ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "SOURCE_DATE_EPOCH": "0",  # or each figure would hold the time at which it was drawn
+    # Or glibc gives the memory of each temporary array back to the system, which can double a page's time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
 }
 
 
