@@ -109,7 +109,8 @@ class _Data(NumpyHasher):
     def save(self, value: Any) -> None:
         if isinstance(value, types.ModuleType):
             value = value.__name__
-        elif isinstance(value, io.IOBase):  # left by `with open(...) as file`
+        # One is left by `with open(...) as file`. The other, in each figure, changes whenever it is read.
+        elif isinstance(value, io.IOBase) or type(value).__name__ == "CallbackRegistry":
             value = type(value).__name__
         elif isinstance(value, types.FunctionType | _CACHED) or (
             isinstance(value, type) and value.__module__ == "__main__"

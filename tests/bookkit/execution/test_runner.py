@@ -1,8 +1,6 @@
 import os
 import py_compile
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -90,27 +88,64 @@ def test_code_and_data_beside_the_page_reach_an_expensive_result(book):
     assert values(book) == [20]
 
 
-def test_the_librarys_helpers_and_data_reach_the_published_number(book, monkeypatch):
-    library = book.root / "code/fairbook"
-    shutil.copytree(
-        Path(fairbook.__file__).parent, library, ignore=shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
-    )
-    monkeypatch.setenv("PYTHONPATH", str(library.parent), prepend=os.pathsep)
-    audit = "x = audit(datasets.berkeley(), group='sex', decision='admitted', weight='count').by_group"
+@pytest.fixture
+def library(book, monkeypatch):
+    """The pages import a copy of the library, which the test may edit."""
+    unused = shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
+    shutil.copytree(Path(fairbook.__file__).parent, book.root / "code/fairbook", ignore=unused)
+    monkeypatch.setenv("PYTHONPATH", str(book.root / "code"), prepend=os.pathsep)
+    return lambda name, old, new: book.replace(f"code/fairbook/{name}", old, new)
+
+
+def test_an_edit_to_the_library_reaches_the_numbers_that_use_it_and_no_others(book, library):
+    audit = "x = fairbook.audit(table, group='sex', decision='admitted', weight='count').by_group"
     book.page(
-        cell("from fairbook import audit, datasets") + cell(audit, "expensive") + "{num}`x.selected.Male:d`"
+        cell("import fairbook\ntable = fairbook.datasets.berkeley()")
+        + cell(f"{audit}\nx = int(x.selected.Male)", "expensive")
+        + "{num}`x:d`"
     )
-    program = "from bookkit.translation.edition import *; e = Edition(Project.find(), 'en'); "
-    program += "print(e.numbers()['book/one/index'][0][1])"
+    assert values(book) == values(book, "fr") == [1198]  # French reuses the cell, and never loads `audit`
 
-    def published():
-        return int(subprocess.check_output([sys.executable, "-B", "-c", program], cwd=book.root))
+    def known():
+        return [Runner(book.project, code).known(book.parsed, {}) for code in ("en", "fr")]
 
-    assert published() == 1198
-    book.replace("code/fairbook/data/berkeley.csv", ",512", ",513")
-    assert published() == 1199
-    book.replace("code/fairbook/_core/roles.py", "    return counts\n", "    return 2 * counts\n")
-    assert published() == 2398
+    library("mitigation/_weights.py", "import", "import ")
+    library("criteria/_policies.py", "import", "import ")  # beside the module that `audit` is in
+    library("data/boston_hmda.csv", "0", "1")
+    assert known() == [True, True]
+
+    library("criteria/_report.py", "def audit(", "def _audit(")
+    more = (
+        "\ndef audit(table, **roles):\n    return _audit(table.assign(count=2 * table['count']), **roles)\n"
+    )
+    with (book.root / "code/fairbook/criteria/_report.py").open("a") as module:
+        module.write(more)
+    assert known() == [False, False]
+    assert values(book, "fr") == [2 * 1198]
+
+    library("data/berkeley.csv", ",512", ",513")
+    assert values(book, "fr") == [2 * 1199]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "joblib.Parallel(2)([joblib.delayed(Path.read_text)(Path('../two/rate.txt'))])[0]",
+        "subprocess.check_output('cat ../two/ra*.txt', shell=True)",
+        "__import__('typst').query(b'#metadata(read(\"two/rate.txt\"))<a>', '<a>', 'value', True, "
+        "root='..')[1]",
+    ],
+    ids=["a worker", "a shell", "compiled code"],
+)
+def test_what_cannot_be_watched_is_taken_to_read_all_the_books_data(book, reading):
+    book.write("book/two/rate.txt", "1")
+    book.page(cell(f"import joblib, subprocess\nfrom pathlib import Path\nx = int({reading})") + "{num}`x:d`")
+    assert values(book) == [1]
+    book.write("book/two/index.md", "# Other prose")
+    assert Runner(book.project, "en").known(book.parsed, {})
+    book.write("book/two/rate.txt", "2")
+    assert not Runner(book.project, "en").known(book.parsed, {})
 
 
 def test_a_deprecation_between_installed_packages_stops_nothing(book):
