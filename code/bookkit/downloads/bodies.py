@@ -12,12 +12,13 @@ from bookkit.source.files import BookError
 from bookkit.source.pages import Page
 
 SCREEN_ONLY = {"headerlink", "screen-only", "backrefs", "fn-bracket"}
+_LISTING = re.compile(r"(?s)<pre\b.*?</pre>")
 
 
 class Body:
     def __init__(self, html: str, without: Set[str]) -> None:
         """`without` holds the classes that are left out."""
-        self.soup = BeautifulSoup(html, "html.parser")
+        self.soup = BeautifulSoup(_LISTING.sub(_uncoloured, html), "html.parser")
         self.links: list[Tag] = []
         self.ids: dict[str, Tag] = {}
         self._classes: dict[str, list[Tag]] = {}
@@ -41,6 +42,11 @@ class Body:
             if tag.name == "a" and "href" in tag.attrs:
                 self.links.append(tag)
             self._walk(tag, without)
+
+
+def _uncoloured(listing: re.Match[str]) -> str:
+    """Typst colours the code again, and these are half of the tags that there are to parse."""
+    return re.sub(r'<span class="\w\w?">([^<]*)</span>', r"\1", listing[0])
 
 
 def _unwanted(tag: Tag, parent: Tag, without: Set[str]) -> bool:

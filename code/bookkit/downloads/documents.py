@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from bookkit.downloads import bodies
@@ -44,7 +45,9 @@ class Press:
             printed = [replace(chapter, part=""), *(Chapter("", "", False, (Entry(0, n),)) for n in sources)]
             names = [*chapter.pages, *sources]
             volume = Volume(printed, *self.material(names), sources=sources)
-            yield Document(addresses.handout(chapter), "book", names, self.of_chapter(chapter), volume.text)
+            yield Document(
+                addresses.handout(chapter), "book", names, self.of_chapters[chapter.name], volume.text
+            )
 
     def whole_books(self) -> Iterator[Document]:
         project = self.edition.project
@@ -64,7 +67,7 @@ class Press:
             if any(has_slides(self.bodies[name]) for name in chapter.pages):
                 text = Deck(*self.material(chapter.pages)).text
                 yield Document(
-                    addresses.slides(chapter), "slides", chapter.pages, self.of_chapter(chapter), text
+                    addresses.slides(chapter), "slides", chapter.pages, self.of_chapters[chapter.name], text
                 )
 
     def only_downloads(self, chapter: Chapter) -> bool:
@@ -75,6 +78,11 @@ class Press:
     def material(self, names: Sequence[str]) -> tuple[dict[str, Page], dict[str, str]]:
         pages = self.edition.project.pages
         return {name: pages[name] for name in names}, {name: self.bodies[name] for name in names}
+
+    @cached_property
+    def of_chapters(self) -> dict[str, dict[str, Any]]:
+        """The settings that a chapter's handout and its deck share."""
+        return {chapter.name: self.of_chapter(chapter) for chapter in self.chapters}
 
     def of_chapter(self, chapter: Chapter) -> dict[str, Any]:
         first = chapter.pages[0]

@@ -16,12 +16,20 @@ from bookkit.translation import checks
 from fairbook.language import t
 
 
-def sections(project: Project) -> dict[str, str]:
-    """For each term, the label of the first section that sets it in bold, or else has it as a title."""
-    texts = [text for each in project.chapters for name in each.pages for text in project.pages[name].texts]
-    bold = [(term, text) for text in texts for term in re.findall(r"\*\*(.+?)\*\*", text.text)]
-    titles = [(text.text, text) for text in texts if text.kind == "title"]
-    return {_singular(term): text.section for term, text in reversed(bold + titles)}
+def sections(project: Project) -> dict[str, tuple[str, bool]]:
+    """For each term, the first section that sets it in bold, or else has it as a title.
+
+    A section is given by its label, and by whether it is sure to have a number.
+    """
+    texts = [
+        (text, (text.section, chapter.numbered is True))
+        for chapter in project.chapters
+        for name in chapter.pages
+        for text in project.pages[name].texts
+    ]
+    bold = [(term, place) for text, place in texts for term in re.findall(r"\*\*(.+?)\*\*", text.text)]
+    titles = [(text.text, place) for text, place in texts if text.kind == "title"]
+    return {_singular(term): place for term, place in reversed(bold + titles)}
 
 
 def _singular(term: str) -> str:
@@ -54,8 +62,6 @@ class Glossary(SphinxDirective):
         keys = {en: unaccented(spellings.get(en) or en).lstrip("«“\"' \u00a0") for en in wordings}
 
         definitions, places = self.definitions(set(map(label, wordings))), sections(project)
-        pages = [name for each in project.chapters if each.numbered is True for name in each.pages]
-        numbered = {text.section for name in pages for text in project.pages[name].texts}
         index, entries = tag("nav", css="letters screen-only", **{"aria-label": t("Letters")}), []
         for letter, terms in itertools.groupby(sorted(keys, key=keys.__getitem__), lambda en: keys[en][:1]):
             index += text_tag("a", letter.upper(), href=f"#letter-{letter}")
@@ -67,7 +73,7 @@ class Glossary(SphinxDirective):
                     nodes.paragraph(),
                 )
                 text[:0] = _heading(wordings[en], code)
-                text += self.link(places.get(_singular(en)), numbered)
+                text += self.link(*places.get(_singular(en), ("", False)))
                 entries.append(tag("div", target, text, css="entry"))
         return [index, *entries]
 
@@ -84,11 +90,11 @@ class Glossary(SphinxDirective):
             found[name] = target, text
         return found
 
-    def link(self, section: str | None, numbered: set[str]) -> list[nodes.Node]:
+    def link(self, section: str, numbered: bool) -> list[nodes.Node]:
         if not section:
             return []
         target = {"refdomain": "std", "reftarget": section, "refdoc": self.env.docname}
-        if section not in numbered:  # then it goes by its title
+        if not numbered:  # then it goes by its title
             title = addnodes.pending_xref("", nodes.inline(), refexplicit=False, reftype="ref", **target)
             return [nodes.Text(" "), title]
         target["reftype"] = "numref"

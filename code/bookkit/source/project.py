@@ -3,12 +3,12 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sphinx_external_toc.api import SiteMap, UrlItem
+from sphinx_external_toc.api import SiteMap, TocTree, UrlItem
 
 from bookkit.source import config, files, settings, toc
 from bookkit.source.pages import Page, parse
@@ -20,12 +20,13 @@ ENGLISH = "en"
 
 @dataclass(frozen=True)
 class Entry:
-    """A line of the contents: a page, or else an address with its title."""
+    """A line of the contents: a page, or else an address. It holds all that `_toc.yml` says of it."""
 
     depth: int  # 0 for a chapter, 1 for its sections, and so on
     page: str = ""
     url: str = ""
     title: str = ""
+    subtrees: list[TocTree] = field(default_factory=list, hash=False)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Project:
     def contents(self) -> list[Chapter]:
         """The whole book. The home page comes first, as a chapter of its own."""
         site_map = self.toc.site_map
-        found: list[tuple[str, bool | int, tuple[Entry, ...]]] = [("", False, (Entry(0, self.home),))]
+        home = next(_entries(site_map, self.home, 0))
+        found: list[tuple[str, bool | int, tuple[Entry, ...]]] = [("", False, (home,))]
         for tree in site_map.root.subtrees:
             found += [(tree.caption or "", tree.numbered, (*_entries(site_map, i, 0),)) for i in tree.items]
         names = _names([entries[0].page for *_, entries in found])
@@ -154,7 +156,7 @@ def _entries(site_map: SiteMap, item: str | UrlItem, depth: int) -> Iterator[Ent
     if isinstance(item, UrlItem):
         yield Entry(depth, url=item.url, title=item.title or "")
         return
-    yield Entry(depth, str(item))
+    yield Entry(depth, str(item), title=site_map[item].title or "", subtrees=site_map[item].subtrees)
     for tree in site_map[item].subtrees:
         for child in tree.items:
             yield from _entries(site_map, child, depth + 1)
