@@ -40,6 +40,14 @@
   set par(first-line-indent: 0pt, hanging-indent: 1.5em, justify: false)
   text(size: 0.92em, body)
 })
+#let attribution(body) = align(right, body)
+#let legend(body) = block(above: 0.7em, body)
+#let small(body) = text(size: 0.85em, body)
+#let term(body) = block(sticky: true, above: 1em, below: 0.65em, strong(body))
+#let described(body) = block(above: 0.65em, inset: (left: 1.5em), unindented(body))
+#let task(mark) = text(font: "DejaVu Sans Mono", mark)
+#let key(name) = box(stroke: 0.4pt + grey, radius: 2pt, inset: (x: 0.25em), outset: (y: 0.22em), raw(name))
+#let rule() = block(width: 100%, spacing: 1.4em, pdf.artifact(line(length: 100%, stroke: 0.4pt + luma(160))))
 #let equivalents(body) = text(grey, size: 0.92em)[\[#body\]]
 
 // A short formula is not split between two lines.
@@ -56,22 +64,39 @@
   text(size: size, equation(numbering: if number != none { (..) => number }))
 }))
 
-#let listing(code, python, where) = block(
+// The colours of a terminal, dark enough for paper.
+#let terminal = (red: rgb("#b3261e"), green: green, yellow: rgb("#8a6d00"), blue: blue, magenta: rgb("#96308a"), cyan: rgb("#00707a"))
+#let tinted(words, bold: false, colour: "", fill: "") = {
+  let words = text(terminal.at(colour, default: black), weight: if bold { "bold" } else { "regular" }, raw(words))
+  if fill == "" { words } else { highlight(fill: terminal.at(fill, default: grey).lighten(75%), words) }
+}
+
+// Long lines are set smaller, down to `least`. Past that, what a cell printed is wrapped, and code is refused.
+#let listing(code, lang, where, printed: false, tints: none, first: none, marked: (), least: 0.8) = block(
   width: 100%,
   inset: 0.55em,
   radius: 2pt,
-  fill: if python { luma(246) },
-  stroke: if not python { 0.5pt + luma(200) },
-  breakable: code.split("\n").len() > 20,
+  fill: if lang != none { luma(246) },
+  stroke: if lang == none { 0.5pt + luma(200) },
+  breakable: code.split("\n").len() > 20 or code.len() > 2000,
   {
     set par(justify: false, first-line-indent: 0pt, leading: 0.55em)
     set text(size: 0.9em)
+    set align(left)
     layout(room => {
-      for line in code.split("\n") {
-        let fits = measure(raw(line)).width <= room.width
-        assert(fits, message: where + "this line of code runs past the margin: " + line.trim())
+      let lines = code.split("\n")
+      let gutter = if first == none { 0 } else { str(first + lines.len()).len() + 2 }
+      let (width, widest) = lines.map(line => (measure(raw(" " * gutter + line)).width, line)).sorted().last()
+      let scale = if width <= room.width { 1 } else { 0.999 * room.width / width }
+      let wraps = scale < least - if printed { 0.1 } else { 0 }
+      assert(printed or not wraps, message: where + "this line of code runs past the margin. Break it: " + widest.trim())
+      set text(size: scale * 1em) if not wraps
+      show raw: it => if wraps { show regex("\\S{24,}"): word => word.text.clusters().map(box).join(); it } else { it }
+      show raw.line: it => {
+        if first != none { text(grey, (" " * gutter + str(first + it.number - 1) + "  ").slice(-gutter)) }
+        if it.number in marked { highlight(fill: rgb("#fff2b0"), it) } else { it }
       }
-      raw(code, block: true, lang: if python { "python" })
+      if tints == none { raw(code, block: true, lang: lang) } else { tints }
     })
   },
 )
@@ -80,8 +105,8 @@
 #let boxed-spacing = if chinese { 1.35em } else { 0.95em }
 
 #let panel(kind, title, body) = {
-  let colour = (theorem: orange, dated: orange, example: green, solution: green, question: grey).at(kind, default: blue)
-  let plain = kind in ("solution", "question")
+  let colour = (theorem: orange, dated: orange, warning: orange, example: green, solution: green, question: grey, aside: grey).at(kind, default: blue)
+  let plain = kind in ("solution", "question", "aside")
   block(
     width: 100%,
     above: if kind == "solution" { 0.7em } else { 1.3em },
@@ -92,7 +117,7 @@
     breakable: kind not in ("question", "theorem", "definition"),
     {
       set par(first-line-indent: 0pt, spacing: boxed-spacing)
-      block(sticky: true, below: 0.8em, text(colour, font: sans, weight: "bold", size: 0.88em, title))
+      if title != none { block(sticky: true, below: 0.8em, text(colour, font: sans, weight: "bold", size: 0.88em, title)) }
       body
     },
   )
@@ -108,6 +133,27 @@
 
 #let picture(path, alt) = block(width: 100%, align(center, image(path, alt: alt, width: 96%)))
 #let captioned(body) = block(width: 100%, align(left, unindented(text(size: 0.9em, body))))
+#let code-block-caption(body) = block(sticky: true, below: 0.6em, captioned(body))
+
+// An image at the size that the page gives it, or else its own, but within the column. With no `side`, it is in a line.
+#let sized(path, alt, side, width: auto, height: auto, tallest: 190mm) = {
+  let fitted(room) = {
+    let given = if type(width) == ratio { width * room } else { width }
+    let size = measure(image(path, alt: alt, width: given, height: if type(height) == ratio { auto } else { height }))
+    image(path, alt: alt, width: size.width * calc.min(1, room / size.width, tallest / size.height))
+  }
+  if side != none { block(width: 100%, layout(room => align(side, fitted(room.width)))) } else if type(width) == ratio {
+    box(width: width, baseline: 0.15em, image(path, alt: alt, width: 100%))
+  } else { context box(baseline: 0.15em, fitted(page.width - 70mm)) }
+}
+
+// Several outputs under one caption, which may run over a page.
+#let plate(caption, ..parts) = block(width: 100%, spacing: 1.4em, {
+  let (..before, last) = parts.pos()
+  before.join()
+  block(sticky: true, width: 100%, last)
+  block(above: 0.7em, captioned(caption))
+})
 #let illustration(pictures, caption, floats) = figure(
   pictures,
   caption: caption,
@@ -116,32 +162,64 @@
 )
 
 // Columns get their natural widths if they fit, and otherwise share what is left after their longest words.
-#let tabular(rows, sides, longest, caption, where) = block(
+// A cell is its content, or a dictionary with a `body`, or none under another's span.
+// `stubs` is given for a DataFrame: a wide one is set smaller, then in parts that each repeat that many columns.
+#let tabular(rows, sides, longest, caption, where, heads: 1, stubs: none, widths: none) = block(
   width: 100%,
   spacing: 1.4em,
-  breakable: rows.len() > 14,
+  breakable: rows.len() > 14 or stubs != none and sides.len() > 8,
   {
     set par(justify: false, first-line-indent: 0pt, leading: 0.55em)
     if caption != none { block(sticky: true, below: 0.7em, captioned(caption)) }
     set text(size: 0.92em, hyphenate: false, number-width: "tabular")
-    let rows = (rows.first().map(strong), ..rows.slice(1))
-    layout(room => {
-      let padding = 1em.to-absolute() + 0.1pt
-      let natural = range(sides.len()).map(i => calc.max(..rows.map(row => measure(row.at(i)).width)) + padding)
-      let least = longest.zip(natural).map(((word, most)) => calc.min(most, measure(strong(word)).width + padding))
-      assert(least.sum() <= room.width, message: where + "this table runs past the margin.")
-      let share = if natural.sum() <= room.width { 1 } else { (room.width - least.sum()) / (natural.sum() - least.sum()) }
+    let rows = rows.enumerate().map(((y, row)) => row.enumerate().filter(((_, cell)) => cell != none).map(((x, cell)) => {
+      let cell = (x: x, colspan: 1, rowspan: 1, fill: none, align: auto) + if type(cell) == content { (body: cell) } else { cell }
+      if y < heads { cell.body = strong(cell.body) }
+      cell
+    }))
+    let every = range(sides.len())
+    let measured(size) = {
+      let padding = size.to-absolute() + 0.1pt
+      let width(body) = measure(text(size: size, body)).width + padding
+      let natural = every.map(_ => padding)
+      for cell in rows.flatten().sorted(key: cell => cell.colspan) {
+        let lack = width(cell.body) - natural.slice(cell.x, count: cell.colspan).sum()
+        for x in range(cell.x, cell.x + cell.colspan) { natural.at(x) += calc.max(0pt, lack) / cell.colspan }
+      }
+      (natural, longest.zip(natural).map(((word, most)) => calc.min(most, width(strong(word)))))
+    }
+    let part(columns, natural, least, room) = {
+      let (high, low) = (natural, least).map(all => columns.map(x => all.at(x)))
+      assert(low.sum() <= room, message: where + "this table runs past the margin. Show fewer columns, or transpose it.")
+      let share = if high.sum() <= room { 1 } else { (room - low.sum()) / (high.sum() - low.sum()) }
+      let cells(rows) = for (x, colspan, body, ..rest) in rows.flatten() {
+        let spanned = columns.filter(column => x <= column and column < x + colspan).len()
+        if spanned > 0 { (table.cell(colspan: spanned, ..rest, body),) }
+      } + ()
       align(center, table(
-        columns: least.zip(natural).map(((low, high)) => low + share * (high - low)),
-        align: (x, y) => sides.at(x) + if y == 0 { bottom } else { top },
+        columns: low.zip(high).map(((low, high)) => low + share * (high - low)),
+        align: (x, y) => sides.at(columns.at(x)) + if y < heads { bottom } else { top },
         inset: (x: 0.5em, y: 0.45em),
-        stroke: (_, y) => if y > 1 and share < 1 { (top: 0.3pt + luma(200)) },
+        stroke: (_, y) => if y > heads and share < 1 { (top: 0.3pt + luma(200)) },
         table.hline(stroke: 0.8pt),
-        table.header(..rows.first()),
-        table.hline(stroke: 0.4pt),
-        ..rows.slice(1).flatten(),
-        table.hline(stroke: 0.8pt),
+        ..if heads > 0 { (table.header(..cells(rows.slice(0, heads))), table.hline(stroke: 0.4pt)) },
+        ..cells(rows.slice(heads)),
+        table.hline(y: rows.len(), stroke: 0.8pt),
       ))
+    }
+    layout(room => {
+      let (natural, least) = measured(1em)
+      if widths != none { natural = widths.zip(least).map(((share, low)) => calc.max(low, share * room.width)) }
+      if stubs == none or least.sum() <= room.width { return part(every, natural, least, room.width) }
+      let (natural, least) = measured(0.82em)
+      let parts = (range(stubs),)
+      for x in every.slice(stubs) {
+        let full = (..parts.last(), x).map(x => least.at(x)).sum() > room.width
+        if full and parts.last().len() > stubs { parts.push(range(stubs)) }
+        parts.last().push(x)
+      }
+      set text(size: 0.82em)
+      for columns in parts { block(width: 100%, breakable: rows.len() > 14, part(columns, natural, least, room.width)) }
     })
   },
 )

@@ -1,15 +1,18 @@
 """Each page that has code, as a notebook in plain Markdown that any Jupyter can show and run."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from bs4 import BeautifulSoup, Tag
-from markdownify import MarkdownConverter
 
-from bookkit.source import addresses, files, starters, tex
+from bookkit.downloads.notebook_text import markdown
+from bookkit.source import addresses, files, starters
 from bookkit.source.project import ENGLISH
 from bookkit.translation.edition import Edition
 from fairbook.language import t
@@ -18,48 +21,8 @@ METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
-_BACKSLASH = "\ue001"  # while the other signs are escaped
+KEPT_TAGS = {"raises-exception", "skip-execution"}  # for programs that run a notebook
 _MARK = "\ue000"  # around the number of a cell, in the Markdown
-
-
-class _Markdown(MarkdownConverter):
-    def process_tag(self, node: Tag, parent_tags: Any = None) -> str:
-        if "math" not in node.get_attribute_list("class"):
-            return super().process_tag(node, parent_tags)  # type: ignore[misc]
-        number = node.select_one(".eqno")
-        tag = rf" \tag{{{number.extract().text.strip('()')}}}" if number else ""
-        formula = re.sub(r"\\(?:begin|end)\{split\}", "", node.text.strip()[2:-2]).strip()
-        formula = re.sub(r"\\([A-Za-z]+)", lambda found: tex.MACROS.get(found[1], found[0]), formula)
-        if node.find_parent("table"):  # a bar would end the cell
-            formula = formula.replace("|", r"\vert ")
-        return f"${formula}$" if node.name == "span" else f"\n\n$$\n{formula}{tag}\n$$\n\n"
-
-    def escape(self, text: str, parent_tags: Any) -> str:
-        text = re.sub(r"[`*_\[\]<>|#~&]|!$", r"\\\g<0>", text.replace("\\", _BACKSLASH))
-        # JupyterLab takes a dollar sign for mathematics unless it is escaped twice, and so too `\\(`.
-        return text.replace("$", r"\\$").replace(_BACKSLASH, "&#92;")
-
-    def convert_p(self, el: Tag, text: str, parent_tags: Any) -> str:
-        text = re.sub(r"(?m)^ *(?:(?=[-+=])|\d+(?=[.)](?:\s|$)))", r"\g<0>\\", text)  # not a list or a rule
-        return super().convert_p(el, text, parent_tags)  # type: ignore[misc]
-
-    def convert_code(self, el: Tag, text: str, parent_tags: Any) -> str:
-        text = text.replace("|", r"\|") if el.find_parent("table") else text
-        return super().convert_code(el, text, parent_tags)  # type: ignore[misc]
-
-    def convert_strong(self, el: Tag, text: str, parent_tags: Any) -> str:
-        # CommonMark does not close ** between punctuation and a Chinese character.
-        return f"**{text.strip()}**" if text[:1].isalnum() and text[-1:].isalnum() else f"<b>{text}</b>"
-
-    def convert_a(self, el: Tag, text: str, parent_tags: Any) -> str:
-        if "footnote-reference" in el.get_attribute_list("class"):
-            return f"<sup>{el.text.strip('[]')}</sup>"
-        address = str(el["href"]).translate({ord(sign): f"%{ord(sign):X}" for sign in "() $"})
-        return f"[{text}]({address})" if "external" in el.get_attribute_list("class") else text
-
-
-def markdown(soup: BeautifulSoup) -> str:
-    return _Markdown(heading_style="atx", bullets="-").convert_soup(soup)
 
 
 def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
@@ -68,8 +31,19 @@ def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
             cells = list(_cells(edition, name, bodies[name]))
             for position, cell in enumerate(cells):
                 cell["id"] = f"cell-{position}"
+                _attach(cell, site / "_images")
             notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
             files.write(site / addresses.notebook(name), nbformat.writes(notebook))
+
+
+def _attach(cell: Any, images: Path) -> None:
+    """A notebook is downloaded alone, so it carries its images."""
+    for name in (
+        re.findall(r'[("]attachment:([^()"]+)[)"]', cell.source) if cell.cell_type == "markdown" else ()
+    ):
+        if (path := images / unquote(name)).is_file():
+            content = {mimetypes.guess_type(path)[0]: base64.b64encode(path.read_bytes()).decode()}
+            cell.setdefault("attachments", {})[path.name] = content
 
 
 def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
@@ -88,7 +62,8 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
         elif (cell := page.cells[int(piece)]).answers:
             yield from map(nbformat.v4.new_code_cell, starters.starter(cell, run.answers[int(piece)]))
         elif "remove-cell" not in cell.tags:
-            yield nbformat.v4.new_code_cell(cell.source)
+            tags = sorted(KEPT_TAGS & set(cell.tags))
+            yield nbformat.v4.new_code_cell(cell.source, metadata={"tags": tags} if tags else {})
 
 
 def _simplified(body: str) -> BeautifulSoup:
@@ -100,8 +75,8 @@ def _simplified(body: str) -> BeautifulSoup:
         element.extend(content)
         return element
 
-    for quiz in soup.select("section:has(> .question)"):
-        quiz.decompose()
+    for question in soup.select("section > .question"):
+        question.parent.extract()  # type: ignore[union-attr]
     for unwanted in soup.select(".slide, .headerlink, .toctree-wrapper, .backrefs"):
         unwanted.decompose()
     for solution in soup.select(".solution"):
@@ -112,7 +87,11 @@ def _simplified(body: str) -> BeautifulSoup:
             )
         solution.replace_with(*(cell.extract() for cell in asked))
     for cell in soup.select(".code-cell"):
-        captions = [] if cell.has_attr("data-starter") else cell.select("figcaption > p, caption")
+        captions = (
+            []
+            if cell.has_attr("data-starter")
+            else cell.select("figcaption > p, caption:has(.caption-number)")
+        )
         cell.replace_with(
             paragraph(f"{_MARK}{cell['data-cell']}{_MARK}"), *(paragraph(*c.contents) for c in captions)
         )
@@ -120,5 +99,7 @@ def _simplified(body: str) -> BeautifulSoup:
         caption.parent.insert_before(paragraph(*caption.contents))  # type: ignore[union-attr]
         caption.decompose()
     for title in soup.select(".box-title, .admonition-title, .rubric"):
-        title.wrap(soup.new_tag("h4")).p.unwrap()  # type: ignore[union-attr]
+        title.name = "h4" if title.contents else "span"
+    for number in soup.select(".linenos"):
+        number.string = f"{number.text}  "
     return soup

@@ -11,9 +11,12 @@ from bookkit.site import (
     cells,
     changes,
     citations,
+    folds,
     glossary,
+    images,
     mathematics,
     pages,
+    rawhtml,
     search,
     state,
     teaching,
@@ -51,6 +54,20 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", open_edition, priority=100)
     app.connect("config-inited", translate_contents, priority=950)  # the contents are read at 900
     app.connect("source-read", read_source)
-    for part in (boxes, cells, changes, citations, glossary, mathematics, pages, search, teaching, theme):
+    for part in (
+        boxes,
+        cells,
+        changes,
+        citations,
+        folds,
+        glossary,
+        images,
+        mathematics,
+        pages,
+        rawhtml,
+        search,
+        teaching,
+        theme,
+    ):
         part.setup(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

@@ -37,6 +37,7 @@ def name_numbers(app: Sphinx, config: Config) -> None:
     formats = {
         "figure": t("Figure %s"),
         "table": t("Table %s"),
+        "code-block": t("Listing %s"),
         "section": t("Section %s"),
         "definition": t("Definition %s"),
         "theorem": t("Theorem %s"),
@@ -53,7 +54,7 @@ class Block(SphinxDirective):
     has_content = True
     optional_arguments = 1
     final_argument_whitespace = True
-    option_spec: ClassVar[dict[str, Any]] = {"name": directives.unchanged}
+    option_spec: ClassVar[dict[str, Any]] = {"name": directives.unchanged, "class": directives.class_option}
 
     def title(self) -> list[nodes.Node]:
         return list(self.state.inline_text(self.arguments[0], self.lineno)[0]) if self.arguments else []
@@ -64,6 +65,7 @@ class Block(SphinxDirective):
         return body
 
     def placed(self, node: Tag) -> list[nodes.Node]:
+        node["classes"] += self.options.get("class", [])
         self.set_source_info(node)
         self.add_name(node)
         return [node]

@@ -1,22 +1,28 @@
 """Code cells, with what they showed when the page was run."""
 
-import json
 import re
-from pathlib import Path
 from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
-from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from bookkit.site import state
+from bookkit.site import outputs, state
 from bookkit.site.elements import tag, text_tag
-from bookkit.source import files, starters
+from bookkit.source import starters
+from bookkit.source.pages import Cell
 from fairbook.language import t
 
-EXPLORABLE = "application/vnd.fairbook.explorable+json"
+LAYOUT = {  # tags, and their classes
+    "margin": "margin",
+    "full-width": "full-width",
+    "scroll-input": "scroll-input",
+    "scroll-output": "scroll-output",
+    "output_scroll": "scroll-output",
+}
+MAGIC = re.compile(r"(?m)^\s*(\w+ *= *)?[%!][%a-z]|^\s*[\w.]+\?+$")
+DRAWS = re.compile(r"\b(plt|sns|Image|SVG)[.(]|\.(plot|hist|boxplot)\b|\bdisplay\.(?!table)")
 
 
 class CodeCell(SphinxDirective):
@@ -30,73 +36,68 @@ class CodeCell(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         index = int(self.arguments[0].rpartition("#")[2])
         cell, run = state.current().project.pages[self.env.docname].cells[index], self.env.temp_data["run"]
+        tags = set(cell.tags)
         place: dict[str, Any] = {"data-cell": str(index)} | ({"data-starter": ""} if cell.answers else {})
-        result = tag("div", css="code-cell", **place)
-        if "remove-cell" in cell.tags:
-            return [result] if cell.answers else []
-        code = starters.shown(cell)
-        listing = nodes.literal_block(code, code, language="python")
-        listing.source, listing.line = self.get_source_info()[0], cell.line
-        if "hide-input" in cell.tags:
-            result += tag("details", text_tag("summary", t("Show the code")), listing, css="screen-only")
-        elif "remove-input" not in cell.tags:
+        layout = sorted({LAYOUT[name] for name in tags & LAYOUT.keys()})
+        result = tag("div", css=" ".join(["code-cell", *layout]), **place)
+        removed = tags & {"remove-cell", "remove-output"}
+        bundles = [] if removed else run.outputs[index] if run else self.placeholder(cell)
+        shown = self.labelled([outputs.show(self, bundle) for bundle in bundles], result)
+        if "remove-cell" in tags:
+            return [result] if cell.answers or "name" in self.options else []
+        if "remove-input" not in tags:
+            listing = self.listing(cell)
+            if tags & {"hide-input", "hide-cell"}:
+                listing = tag("details", text_tag("summary", t("Show the code")), listing, css="screen-only")
             result += listing
-        for output in run.outputs[index] if run else self.placeholder():
-            result += self.output(output)
+        if shown and tags & {"hide-output", "hide-cell"}:
+            shown = [tag("details", text_tag("summary", t("Show the output"), css="screen-only"), *shown)]
+        result += shown
         return [result]
 
-    def placeholder(self) -> list[dict[str, Any]]:
+    def listing(self, cell: Cell) -> nodes.Element:
+        code = starters.shown(cell)
+        language = "ipython3" if MAGIC.search(code) else "python"
+        listing = nodes.literal_block(code, code, language=language, force=True)
+        listing.source, listing.line = self.get_source_info()[0], cell.line
+        return listing
+
+    def placeholder(self, cell: Cell) -> list[dict[str, Any]]:
         """In a chapter that is not run, figures and tables keep their labels and their numbers."""
-        if "alt" in self.options:
+        if "alt" in self.options or ("caption" in self.options and DRAWS.search(cell.source)):
             return [{"image/svg+xml": '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'}]
         return [{"text/markdown": "| … |\n| - |\n| … |"}] if "caption" in self.options else []
 
-    def output(self, bundle: dict[str, Any]) -> nodes.Node:
-        if "image/svg+xml" in bundle:
-            return self.figure(bundle)
-        if "text/markdown" in bundle:
-            return self.markdown(bundle["text/markdown"])
-        text = bundle["text/plain"]
-        listing = nodes.literal_block(text, text, language="none", classes=["printed"])
-        self.set_source_info(listing)
-        return listing
-
-    def caption(self) -> list[nodes.Node]:
-        return list(self.state.inline_text(self.options["caption"], self.lineno)[0])
-
-    def figure(self, bundle: dict[str, Any]) -> nodes.Node:
-        if "alt" not in self.options:
-            raise self.error("A figure needs :alt: text, for readers who cannot see it.")
-        svg = bundle["image/svg+xml"]
-        path = Path(self.env.doctreedir, "figures", f"{files.digest(svg)}.svg")
-        # A newer date would make Sphinx read again the pages that show it.
-        if not path.exists() or path.read_bytes() != svg.encode():
-            files.write(path, svg)
-        picture: nodes.Element = nodes.image(uri=f"/{path}", alt=self.options["alt"], classes=["plot"])
-        if EXPLORABLE in bundle:
-            gap = t("Gap in points: {value}") if bundle[EXPLORABLE]["percent"] else t("Gap: {value}")
-            data = bundle[EXPLORABLE] | {"gap": gap, "reset": t("Reset")}
-            attributes: dict[str, Any] = {"data-explorable": json.dumps(data, separators=(",", ":"))}
-            picture = tag("div", picture, css="explorable", **attributes)
+    def labelled(self, shown: list[nodes.Element], cell: nodes.Element) -> list[nodes.Element]:
+        """The caption goes to the pictures, or else to the first table, or else to all that is shown."""
+        for output in shown:
+            for node in output.findall(nodes.Element):
+                if node is output or isinstance(node, nodes.table | nodes.image):
+                    self.set_source_info(node)
+        drawn = [i for i, output in enumerate(shown) if "picture" in output["classes"]]
+        tables = [table for output in shown for table in output.findall(nodes.table)]
+        for image in (image for i in drawn for image in shown[i].findall(nodes.image)):
+            image["alt"] = self.options.get("alt", "")
         if "caption" not in self.options:
-            return tag("div", picture, css="picture")
-        figure = nodes.figure("", picture, nodes.caption("", "", *self.caption()))
+            self.add_name(shown[drawn[0]] if drawn else tables[0] if tables else cell)
+            return shown
+        if not shown:
+            raise self.error(
+                "This cell has a caption, but shows nothing. Show something, or drop the caption."
+            )
+        caption = self.state.inline_text(self.options["caption"], self.lineno)[0]
+        if tables and not drawn:
+            own = tables[0].pop(0).children if isinstance(tables[0][0], nodes.title) else []
+            tables[0].insert(0, nodes.title("", "", *caption, *([nodes.Text(" "), *own] if own else [])))
+            self.add_name(tables[0])
+            return shown
+        start, end = (drawn[0], drawn[-1] + 1) if drawn else (0, len(shown))
+        parts = [each[0] if "picture" in each["classes"] else each for each in shown[start:end]]
+        figure = nodes.figure("", *parts, nodes.caption("", "", *caption))
+        figure["classes"] += [] if len(drawn) == 1 else ["plate"]
         self.set_source_info(figure)
         self.add_name(figure)
-        return figure
-
-    def markdown(self, text: str) -> nodes.Node:
-        holder = tag("div")
-        self.state.nested_parse(StringList(text.split("\n")), 0, holder)
-        for paragraph in holder.findall(nodes.paragraph):
-            if re.search(r"--|\.\.\.", paragraph.astext()):  # in data these are not a dash and an ellipsis
-                paragraph["support_smartquotes"] = False
-        for table in holder.findall(nodes.table):
-            self.set_source_info(table)
-            if "caption" in self.options:
-                table.insert(0, nodes.title("", "", *self.caption()))
-                self.add_name(table)
-        return holder
+        return [*shown[:start], figure, *shown[end:]]
 
 
 def setup(app: Sphinx) -> None:

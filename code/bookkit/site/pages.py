@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
+from bs4 import Tag as Element
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxRole
 
-from bookkit.site import original, state
+from bookkit.site import folds, original, state
 from bookkit.site.elements import Tag
-from bookkit.source import files, inline
+from bookkit.source import files, inline, styles
 from bookkit.source.inline import FLANK
 from fairbook.language import t
 
-LOCATED = (nodes.paragraph, nodes.math_block, nodes.literal_block, nodes.table, Tag)
+LOCATED = (nodes.paragraph, nodes.math_block, nodes.literal_block, nodes.table, nodes.list_item, Tag)
 
 
 class Number(SphinxRole):
@@ -40,9 +41,6 @@ def tidy(app: Sphinx, tree: nodes.document) -> None:
     for text in list(tree.findall(nodes.Text)):
         if FLANK in text:
             text.parent.replace(text, nodes.Text(text.replace(FLANK, "")))
-    for image in tree.findall(nodes.image):  # an option is not parsed, but it is written as MyST
-        if "alt" in image:
-            image["alt"] = re.sub(r"\\([^\w\s]|_)", r"\1", image["alt"])
     # An id made from a title would differ between languages, and the switcher would lose the section.
     for position, section in enumerate(tree.findall(nodes.section)):
         labels = [nodes.make_id(name) for name in section["names"] if tree.nametypes.get(name)]
@@ -56,19 +54,47 @@ def body_file(doctrees: Path, name: str) -> Path:
     return doctrees / "bodies" / f"{name}.html"
 
 
+def _mend(element: Element, body: BeautifulSoup) -> None:
+    names = element.get_attribute_list("class")
+    if line := element.attrs.pop("data-line", None):
+        names.append(f"line-{line}")
+        element["class"] = names
+    if "caption-number" in names:
+        element.string = element.text[0].upper() + element.text[1:].rstrip() + " "
+    elif "image-reference" in names and element.img and element["href"] == element.img["src"]:
+        element.unwrap()
+    elif "citation-list" in names:
+        for entry in element.find_all(class_="citation", recursive=False):
+            entry["role"] = "listitem"
+    elif "amsmath" in names and (number := element.find(class_="eqno")):
+        element["id"] = anchor = nodes.make_id(f"equation-{number.text}")  # MyST draws one at random
+        for link in number.find_all("a"):
+            link["href"] = f"#{anchor}"
+    elif element.name == "table" and "table" not in names:  # written as HTML
+        names.append("table")
+        element["class"] = names
+        element.wrap(body.new_tag("div", attrs={"class": "pst-scrollable-table-container"}))
+    if "background" in (css := str(element.get("style", ""))):
+        element["style"] = f"{css}; color: {styles.meaning(css).get('color', 'inherit')}"
+
+
 def finish_body(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
     if name not in state.current().project.pages:
         return
     body = BeautifulSoup(context["body"], "html.parser")
-    for label in body.select(".caption-number"):
-        label.string = label.text[0].upper() + label.text[1:].rstrip() + " "
-    for link in body.select("a.plot, a.image-reference"):
-        link.unwrap()
-    for entry in body.select(".citation-list > .citation"):
-        entry["role"] = "listitem"
-    files.write(body_file(Path(app.doctreedir), name), str(body))
-    for slide in body.select(".slide"):
-        slide.decompose()
+    elements = body.find_all(True)
+    for element in elements:
+        _mend(element, body)
+    html = str(body)
+    if folds.SIGNS.search(html):
+        flat = BeautifulSoup(html, "html.parser")
+        folds.flatten(flat)
+        folds.fold(body)
+        html = str(flat)
+    files.write(body_file(Path(app.doctreedir), name), html)
+    for element in elements:
+        if "slide" in element.get_attribute_list("class"):
+            element.extract()
     context["original"] = original.link(app, name, body)
     context["body"] = re.sub(r'(?<=[" ])line-\d+(?=[" ])', "", str(body))
     context["left_out"] = not state.current().includes(name)

@@ -1,5 +1,6 @@
 """What surrounds a page: the theme's wording, the language switcher, styles and scripts."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from bookkit.source.project import ENGLISH
 from fairbook.language import t
 
 HERE = Path(__file__).parent
+# These weigh 100 kB, so a page loads each only if it holds one of their classes.
+OPTIONAL = {"sphinx-design": '[" ]sd-', "design-tabs": "sd-tab-set", "mystnb.": '-Color|"linenos"'}
 
 
 def wording() -> list[str]:
@@ -39,6 +42,8 @@ def wording() -> list[str]:
         t("Link to this image"),
         t("Link to this table"),
         t("Link to this equation"),
+        t("Link to this code"),
+        t("Link to this term"),
     ]
 
 
@@ -57,13 +62,18 @@ def reword(app: Sphinx) -> None:
             catalogue._catalog.update(labels)
 
 
+def _language_tag(code: str) -> str:
+    return code.partition("@")[0].replace("_", "-")
+
+
 def surround(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
     edition = state.current()
     up = "../" * name.count("/")
+    context["language"] = _language_tag(edition.code)
     context["editions"] = [
         {
             "name": edition.project.languages[code].name,
-            "tag": code.partition("@")[0].replace("_", "-"),
+            "tag": _language_tag(code),
             "address": f"{up}../{code}/{name}.html",
             "current": code == edition.code,
         }
@@ -89,6 +99,12 @@ def escape_titles(app: Sphinx, name: str, template: str, context: dict[str, Any]
             context[key] = escape(context[key])
 
 
+def shed_assets(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    unused = [asset for asset, sign in OPTIONAL.items() if not re.search(sign, context.get("body", ""))]
+    for kind in ("css_files", "script_files"):
+        context[kind] = [each for each in context[kind] if not any(a in str(each.filename) for a in unused)]
+
+
 def finish_assets(app: Sphinx, error: Exception | None) -> None:
     # Half a megabyte of script, which redraws a dozen icons that the theme's font has already drawn.
     files.write(Path(app.outdir) / "_static/scripts/fontawesome.js", "")
@@ -102,4 +118,5 @@ def setup(app: Sphinx) -> None:
     app.connect("builder-inited", reword, priority=900)
     app.connect("html-page-context", surround)
     app.connect("html-page-context", escape_titles, priority=900)
+    app.connect("html-page-context", shed_assets, priority=900)
     app.connect("build-finished", finish_assets)
