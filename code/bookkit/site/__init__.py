@@ -9,7 +9,19 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from bookkit.execution.reads import look
-from bookkit.site import boxes, cells, citations, glossary, mathematics, pages, search, state, teaching, theme
+from bookkit.site import (
+    boxes,
+    cells,
+    citations,
+    glossary,
+    mathematics,
+    pages,
+    reading,
+    search,
+    state,
+    teaching,
+    theme,
+)
 from bookkit.source import files, lint
 from bookkit.source.files import BookError
 from bookkit.source.project import Project
@@ -94,6 +106,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", read_source)
     app.connect("env-updated", note_included)
     app.connect("build-finished", finish, priority=900)
-    for part in (boxes, cells, citations, glossary, mathematics, pages, search, teaching, theme):
+    for part in (boxes, cells, citations, glossary, mathematics, pages, reading, search, teaching, theme):
         part.setup(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

@@ -2,18 +2,62 @@
 
 import hashlib
 import os
+import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 
 class BookError(Exception):
     """A fault that the person building the book can mend. It is shown without a traceback."""
 
 
+class Line(NamedTuple):
+    """A line of a page, and where its author wrote it."""
+
+    text: str
+    path: Path
+    number: int
+    cell: int = 0  # in a notebook, from 1
+
+    def saying(self, text: str) -> "Line":
+        return self._replace(text=text)
+
+    @property
+    def place(self) -> str:
+        return f"{shown(self.path)}:{f'cell {self.cell}, line ' if self.cell else ''}{self.number}"
+
+    def fault(self, message: str) -> str:
+        return f"{self.place}: {message}"
+
+
+# The lines of each page as last parsed. They are not its file's if it is a notebook or includes another.
+origins: dict[Path, Sequence[Line]] = {}
+
+
+def shown(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _origin(path: Path, line: int) -> Line:
+    lines = origins.get(path, ())
+    return lines[line - 1] if 0 < line <= len(lines) else Line("", path, line)
+
+
 def fault(path: Path, line: int, message: str) -> str:
-    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    return f"{shown}:{line}: {message}"
+    """For a page, `line` counts in `Page.source`, and the fault names the place where that was written."""
+    return _origin(path, line).fault(message)
+
+
+def relocate(log: str) -> str:
+    """Sphinx's log, with each `page:line:` replaced by the place where that line was written."""
+    pages = {str(name): path for path in origins for name in (path, path.resolve(), shown(path))}
+
+    def place(found: re.Match[str]) -> str:
+        return f"{_origin(pages[found[1]], int(found[2])).place}:" if found[1] in pages else found[0]
+
+    return re.sub(r"^(.+?):(\d+):", place, log, flags=re.MULTILINE)
 
 
 def refuse(faults: Iterable[str]) -> None:
@@ -29,6 +73,8 @@ def read(path: Path) -> str:
         raise BookError(fault(path, line, "this file is not in UTF-8. Save it again as UTF-8.")) from None
     except FileNotFoundError:
         raise BookError(f"{path} is missing.") from None
+    except OSError as error:
+        raise BookError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def write(path: Path, content: str | bytes) -> None:

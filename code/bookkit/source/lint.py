@@ -4,11 +4,10 @@ import ast
 from collections.abc import Iterator
 from functools import cache
 
-from bookkit.source import files, inline, numbers, tex
+from bookkit.source import files, inline, numbers, python, tex, vocabulary
 from bookkit.source.pages import Page
 from bookkit.source.project import Project
-
-TAGS = {"remove-cell", "remove-input", "hide-input", "expensive"}
+from bookkit.source.vocabulary import CELL_TAGS
 
 
 def faults(project: Project) -> Iterator[str]:
@@ -19,40 +18,29 @@ def faults(project: Project) -> Iterator[str]:
 @cache
 def _of_page(page: Page) -> list[str]:
     tags = [
-        files.fault(page.path, cell.line, f"unknown tag {tag!r}. Use {sorted(TAGS)}.")
+        files.fault(page.path, cell.line, f"unknown tag {tag!r}. {vocabulary.suggest(tag, CELL_TAGS)}")
         for cell in page.cells
         for tag in cell.tags
-        if tag not in TAGS
+        if tag not in CELL_TAGS
     ]
-    return [*numbers.faults(page), *_formulas(page), *tags, *_hidden_names(page)]
+    unsupported = [files.fault(page.path, line, problem) for line, problem in page.problems]
+    return [*unsupported, *numbers.faults(page), *_formulas(page), *tags, *_hidden_names(page)]
 
 
 def _hidden_names(page: Page) -> Iterator[str]:
     """A notebook has no removed cell, so the other cells cannot rely on one."""
     hidden: set[str] = set()
     shown: set[str] = set()
-    for cell in page.cells:
-        try:
-            nodes = list(ast.walk(ast.parse(cell.source)))
-        except SyntaxError:  # running the cell reports that
-            continue
+    for cell in page.cells if any("remove-cell" in cell.tags for cell in page.cells) else ():
+        nodes = python.nodes(cell.source)
         if "remove-cell" in cell.tags:
-            hidden.update(map(_bound, nodes))
+            hidden.update(map(python.bound, nodes))
             continue
-        shown.update(map(_bound, nodes))
+        shown.update(map(python.bound, nodes))
         used = {node.id for node in nodes if isinstance(node, ast.Name)}
         for name in sorted(used & (hidden - shown)):
             problem = f"`{name}` comes from a removed cell, which the notebook lacks. Define it in another."
             yield files.fault(page.path, cell.line, problem)
-
-
-def _bound(node: ast.AST) -> str:
-    match node:
-        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
-            return name
-        case ast.alias():
-            return node.asname or node.name
-    return ""
 
 
 def _formulas(page: Page) -> Iterator[str]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from bookkit.source import files, inline
-from bookkit.source.pages import Page, Text
+from bookkit.source.edits import Text
+from bookkit.source.pages import Page
 
 LITERAL = re.compile(r"[-+]?\d+(,\d{3})*(\.\d+)?%?")
 _MONTH = "|".join(calendar.month_name[1:])
@@ -51,14 +52,16 @@ def computed(page: Page) -> list[Num]:
 
 def faults(page: Page) -> Iterator[str]:
     for text in page.texts:
-        for problem in _problems(text) if text.start < page.written else ():
+        for problem in _problems(text) if text.line <= len(page.lines) else ():
             yield files.fault(page.path, text.line, problem)
 
 
 def _problems(text: Text) -> Iterator[str]:
     source = marked_up(text)
     roles = list(inline.roles(source))
-    typed = _RESULT.findall(_IDENTIFIER.sub("", inline.prose(source)))
+    worded = [content.rpartition("<")[0] for name, content in roles if name not in ("math", "num")]
+    words = " ".join([inline.prose(source), *worded])
+    typed = _RESULT.findall(_IDENTIFIER.sub("", words))
     for formula in inline.formulas(source):
         typed += _RESULT_IN_MATH.findall(inline.NUMBER_IN_MATH.sub("", formula))
     for digits in typed:

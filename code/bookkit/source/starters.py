@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from bookkit.source.pages import Cell
+from bookkit.source.directives import Cell
 
 RULE = "# ---"  # what stands above this line in a solution is given to the student
 NOTE = re.compile(r"^# (\w+): .*\n?", re.MULTILINE)  # the order and the unit of the answer that it names

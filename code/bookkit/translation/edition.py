@@ -1,22 +1,17 @@
 """The book in one language: its pages translated, with their numbers filled in."""
 
-import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from bookkit.execution.runner import Run, Runner
-from bookkit.source import files, inline, numbers
-from bookkit.source.inline import FLANK
-from bookkit.source.pages import Text
+from bookkit.source import files, numbers
 from bookkit.source.project import ENGLISH, Project
 from bookkit.translation import catalogues, checks, messages
+from bookkit.translation.passages import Passage
 from bookkit.translation.provenance import Provenance
 from fairbook import language
 from fairbook.language import t
-
-PENDING = "…"
 
 
 @dataclass(frozen=True)
@@ -89,56 +84,4 @@ class Edition:
     def source(self, name: str, run: Run | None) -> str:
         """The MyST that Sphinx reads. The edition must be active."""
         known = self.catalogues[name].translations() if self.catalogues else None
-        return self.project.pages[name].rewrite(lambda text: _Passage(text, known, run).render())
-
-
-@dataclass(frozen=True)
-class _Passage:
-    text: Text
-    translations: dict[tuple[str, str], str] | None  # None in English
-    run: Run | None
-
-    def translate(self, english: str) -> str | None:
-        if self.translations is None:
-            return english
-        found = self.translations.get((self.text.section, english), self.translations.get(("", english)))
-        return inline.squeeze(found) if found else None
-
-    def render(self) -> str:
-        kind, english = self.text.kind, self.text.text
-        if kind == "math":
-            return self.formula(english)
-        translated = self.translate(english) if messages.has_words(english) else english
-        if translated and translated != english and kind != "alt":
-            translated = inline.running(translated, kind)
-        result = inline.MARKUP.sub(self.markup, inline.flank(translated or english))
-        if kind == "alt":
-            return json.dumps(result.replace(FLANK, ""), ensure_ascii=False)
-        if translated is None:
-            result += " {untranslated}`en`"
-        if kind == "cell":
-            return re.sub(r"(?<!\\)\|", r"\\|", result)
-        return json.dumps(result, ensure_ascii=False) if kind == "caption" else result
-
-    def markup(self, found: re.Match[str]) -> str:
-        if found["math"]:
-            return f"${self.formula(found['math'])}$"
-        if found["role"] not in inline.NUMBER_ROLES:
-            return found[0]
-        return self.number(found) if self.text.kind == "alt" else f"{{{found['role']}}}`{self.number(found)}`"
-
-    def number(self, role: re.Match[str]) -> str:
-        if role["role"] != "num":
-            return language.localise(role["content"])
-        num = numbers.Num.read(role["content"], self.text)
-        return language.number(self.run.values[num.key], num.spec) if self.run else PENDING
-
-    def formula(self, tex: str) -> str:
-        def words(found: re.Match[str]) -> str:
-            return found[0][:6] + found[0][6:].replace(found[1], self.translate(found[1]) or found[1], 1)
-
-        signs = str.maketrans(
-            {",": "{,}", "%": r"\%", "−": "-", "\u00a0": r"\,", "\u202f": r"\,", PENDING: "?"}
-        )
-        tex = inline.WORDS_IN_MATH.sub(words, tex)
-        return inline.NUMBER_IN_MATH.sub(lambda role: self.number(role).translate(signs), tex)
+        return self.project.pages[name].rewrite(lambda text: Passage(text, known, run).render())

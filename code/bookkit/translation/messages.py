@@ -1,12 +1,11 @@
 """Everything that a reader sees, sorted into catalogues."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from bookkit.source import files, inline, numbers, pages
+from bookkit.source import files, inline, numbers, python
 from bookkit.source.pages import Page
 from bookkit.source.project import Project
 from fairbook import language
@@ -43,20 +42,22 @@ def of_page(page: Page) -> list[Message]:
             words = inline.WORDS_IN_MATH.findall(formula)
             found += [(text.line, Message(word, "formula word", text.section)) for word in words if word]
     for cell in page.cells:
-        for label, line in pages.labels(cell.source, page.path, cell.line):
-            found.append((line, Message(label, "label", cell.section)))
+        for label, line in python.labels(cell.source):
+            found.append((cell.line + line - 1, Message(label, "label", cell.section)))
     return [message for _, message in sorted(found, key=lambda pair: pair[0])]
 
 
-@cache
 def _of_package(folder: Path) -> list[Message]:
-    def labels() -> Iterator[Message]:
-        for path in sorted(folder.rglob("*.py")):
-            yield from (
-                Message(label, "label", path.stem) for label, _ in pages.labels(files.read(path), path)
-            )
+    return [
+        message
+        for path in sorted(folder.rglob("*.py"))
+        for message in _of_module(path.stem, files.read(path))
+    ]
 
-    return list(labels())
+
+@cache
+def _of_module(name: str, source: str) -> list[Message]:
+    return [Message(label, "label", name) for label, _ in python.labels(source)]
 
 
 def of_project(project: Project) -> dict[str, list[Message]]:

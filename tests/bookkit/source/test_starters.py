@@ -1,12 +1,12 @@
 from itertools import pairwise
 
 from bookkit.source import starters
-from bookkit.source.pages import Cell
+from bookkit.source.directives import Cell
 from bookkit.source.project import Project
 from fairbook import language
 
 SOURCE = "# ratio: group 1 over group 0\n# Data: two rates\nrates = [0.96, 0.84]\n# ---\nratio = 0.875"
-CELL = Cell(SOURCE, 1, {"answer": "ratio"}, "", 0)
+CELL = Cell(SOURCE, 1, {"answer": "ratio"}, "")
 
 
 def test_a_note_stands_above_its_blank_and_not_in_the_solution():

@@ -1,0 +1,121 @@
+"""Find the texts in Markdown's own blocks: paragraphs, headings, tables and formulas."""
+
+import itertools
+import re
+from typing import Any
+
+from markdown_it.token import Token
+
+from bookkit.source import inline, syntax, vocabulary
+from bookkit.source.edits import Edit, Text
+
+_TASK = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
+_WORDLESS = re.compile(r"<!--.*?-->|<br ?/?>", re.DOTALL)
+_ATTRIBUTION = re.compile(r"(?:---?(?!-)|—) *(?=\S)")
+
+
+class BlockReader:
+    """Lines are counted from 0 here, and from 1 in what it finds."""
+
+    def __init__(self, source: str) -> None:
+        self.lines = source.split("\n")
+        self.offsets = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
+        self.texts: list[Text] = []
+        self.edits: list[Edit] = []
+        self.gaps: set[int] = set()
+        self.problems: list[tuple[int, str]] = []
+        self.titles: list[int] = []  # the lines of the headings of level 1
+        self.footnotes: dict[str, int] = {}
+        self.section = ""
+        self.cells_above = 0
+        self.env: dict[str, Any] = {"references": {}}
+
+    def fence(self, fence: syntax.Fence) -> None:
+        raise NotImplementedError
+
+    def blocks(self, lines: list[str], shift: int, within: str = "") -> None:
+        """Read the page, or the body of the directive `within`, whose lines end as the page's do."""
+        tokens = syntax.blocks(lines, self.env)
+        references = set(self.env["references"])
+        blank = {i for i, line in enumerate(lines, shift) if not line.strip("> \t")}
+        for i, token in enumerate(tokens):
+            if not token.map:
+                continue
+            first, end = token.map[0] + shift, token.map[1] + shift
+            if not token.nesting:
+                blank -= set(range(first, end))
+            if token.type == "dt_open":  # only one blank line may follow a term
+                blank.discard(first + 1)
+            elif token.type == "tr_open":
+                close = next(j for j in itertools.count(i) if tokens[j].type == "tr_close")
+                cells = [each.content for each in tokens[i:close] if each.type == "inline"]
+                self.row(cells, first, references, header=tokens[i + 1].tag == "th")
+            elif token.type == "inline" and tokens[i - 1].tag not in ("th", "td"):
+                kind = "title" if tokens[i - 1].type == "heading_open" else "paragraph"
+                found = _TASK.match(token.content) if tokens[i - 2].type == "list_item_open" else None
+                found = found or (_ATTRIBUTION.match(token.content) if within == "epigraph" else None)
+                self.running(kind, token.content[found.end() if found else 0 :], first, references)
+            elif token.type in syntax.FENCES:
+                self.fence(syntax.Fence.of(token, shift))
+            else:
+                self.other(token, first, end - 1, within)
+        self.gaps.update(self.offsets[line] for line in blank)
+
+    def other(self, token: Token, first: int, last: int, within: str) -> None:
+        if token.type == "myst_target":
+            self.section = token.content
+        elif token.type == "heading_open" and token.tag == "h1" and not within and not token.level:
+            self.titles.append(first)
+        elif token.type == "footnote_reference_open":
+            self.footnotes[token.meta["label"]] = first
+        elif token.type.startswith("math_block"):
+            start = self.offsets[first] + self.lines[first].index("$$") + 2
+            end = self.offsets[last] + self.lines[last].rindex("$$")
+            self.add("math", inline.uncommented(token.content), start, end, first)
+        elif token.type == "amsmath":
+            self.running("math", token.content, first)
+        elif token.type == "front_matter" and within:
+            self.refuse(
+                first, "MyST drops what stands between --- at the start of a body. Write *** for a rule."
+            )
+        elif token.type == "html_block" and (rest := _WORDLESS.sub("", token.content).strip()):
+            problem = "end this comment with -->, and start a new line after it."
+            commented = token.content.lstrip().startswith("<!--")
+            self.refuse(first, problem if commented else vocabulary.html_refusal(rest))
+
+    def running(self, kind: str, content: str, line: int, references: set[str] | None = None) -> None:
+        """A text whose lines end those of the page, but for the closing signs of a heading."""
+        parts = [part.strip() for part in content.strip().split("\n")]
+        first = next(i for i in range(line, len(self.lines)) if parts[0] in self.lines[i])
+        last = first + len(parts) - 1
+        start = self.offsets[first] + self.lines[first].rindex(parts[0])
+        end = self.offsets[last] + self.lines[last].rindex(parts[-1]) + len(parts[-1])
+        text = (
+            inline.uncommented(content) if kind == "math" else inline.explicit(content, references or set())
+        )
+        self.add(kind, " ".join(part.strip() for part in text.split("\n")), start, end, first)
+
+    def row(self, cells: list[str], line: int, references: set[str], header: bool) -> None:
+        source = self.lines[line]
+        written = re.split(r"(?<!\\)\|", source.strip("> \t").removeprefix("|"))
+        if not header and "".join(written[len(cells) :]).strip():
+            self.refuse(line, r"this row has more cells than the header. Write \| for a bar inside a cell.")
+            return
+        places, end = [], len(source)
+        for cell in reversed(cells):  # from the right, since the marker of a list item may stand on the left
+            content = cell.replace("|", r"\|")
+            end = source.rindex(content, 0, end)
+            places.append((content, self.offsets[line] + end))
+        for content, start in reversed(places):
+            self.add("cell", inline.explicit(content, references), start, start + len(content), line)
+
+    def text(self, kind: str, words: str, line: int) -> Text:
+        self.texts.append(Text(kind, inline.squeeze(words), line + 1, self.section, self.cells_above))
+        return self.texts[-1]
+
+    def add(self, kind: str, words: str, start: int, end: int, line: int) -> None:
+        if words.strip():
+            self.edits.append(Edit(start, end, (self.text(kind, words, line),)))
+
+    def refuse(self, line: int, problem: str) -> None:
+        self.problems.append((line + 1, problem))

@@ -1,0 +1,129 @@
+"""The directives, roles and HTML that a page may use, and what to write instead of the others."""
+
+# ruff: noqa: SIM905 (as lists, the names would take a line each)
+
+import difflib
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from bookkit.source import inline
+
+# The argument of these is the start of their body.
+NOTES = {*"attention caution danger error hint important note seealso tip warning epigraph".split()}
+TITLED = {
+    *"admonition dropdown toggle margin sidebar rubric table list-table tab-item card grid-item-card".split(),
+    *"definition theorem example exercise question proof solution slide".split(),
+}
+PROSE = NOTES | TITLED | {*"container figure glossary grid grid-item tab-set terms".split()}
+DIRECTIVES = PROSE | {
+    *"code-cell code-block code sourcecode literalinclude include image math".split(),
+    *"bibliography downloads tableofcontents".split(),
+}
+ROLES = {
+    *inline.NUMBER_ROLES,
+    *"doc ref numref eq math:numref term download math abbr kbd sub sup subscript superscript".split(),
+    *"code literal emphasis strong file samp guilabel menuselection command dfn".split(),
+    *"cite cite:p cite:t cite:ps cite:ts".split(),
+}
+CELL_TAGS = {
+    *"remove-cell remove-input remove-output remove-stdout remove-stderr".split(),
+    *"hide-cell hide-input hide-output expensive raises-exception skip-execution".split(),
+    *"margin full-width output_scroll scroll-output scroll-input".split(),
+}
+HTML_TAGS = {*"br sub sup kbd b strong i em code s del".split()}
+
+_COMPUTE = "Write a number as {num}`expression:.2f`, and give a figure's or a table's cell a :caption:."
+_IMAGE = "Write ![what it shows](file.png), or {image} or {figure} to set a width."
+_LINK = "Write a link, [words](address)."
+_REMEDIES = {
+    r"glue(:.*)?|eval(:.*)?": _COMPUTE,
+    r"eval-rst": "Write its content in MyST.",
+    r"raw|raw-cell": "Write its content in MyST, which the site, the PDFs and the notebooks can all show.",
+    r"only|ifconfig": "The site and the PDFs have the same text. Take the content out of it.",
+    r"toctree|contents": "List pages in _toc.yml, and show them with {tableofcontents}.",
+    r"csv-table": "Write {list-table}, or show the file as a DataFrame in a cell.",
+    r"figure-md|subfigure": "Write a {figure} for each image.",
+    r"tabbed|tabs?|tab-set-code": "Write a {tab-set} with a {tab-item} for each tab.",
+    r"panels|card-carousel": "Write a {grid} with a {grid-item-card} for each card.",
+    r"card-(header|footer)": "End a card's header with ^^^, and start its footer with +++.",
+    r"div": "Write {container}.",
+    r"topic|todo|version(added|changed)|deprecated": "Write an {admonition} with a title.",
+    r"highlights|pull-quote": "Write {epigraph}, or a quotation after >.",
+    r"prf:ref|any": "Write {ref} or {numref} for a label, and {doc} for a page.",
+    r"prf:.*|lemma|corollary|proposition": "Write {definition}, {theorem}, {example} or {proof}.",
+    r"(exercise|solution)-(start|end)": "Put the cells inside {exercise} or {solution}, in a longer fence.",
+    r"foot(cite.*|bibliography)|cite:.*": "Cite with {cite:p} or {cite:t}.",
+    r"mermaid|graphviz|tikz|plot": "Draw it in a cell, or save it as an image and write {figure}.",
+    r"youtube|video|iframe|button-.*|link-button": _LINK,
+    r"bdg.*|badge|octicon|fa[bsr]?|material-.*": "Write words, in **bold** if they must stand out.",
+    r"nb-download|thebe-button": "Remove it: each page with cells already offers its notebook.",
+    r"auto(module|class|function|summary)|py:.*|func|class|meth|mod": "Write names as `code`.",
+    r"index": "Remove it: the book has a search and a glossary, and no index.",
+    r"sub-ref": "Write the text itself.",
+    r"line-block|parsed-literal": "End each line with a backslash, or write a block of code.",
+}
+_HTML_REMEDIES = {
+    "img|figure|picture|svg": _IMAGE,
+    "a|iframe|video|audio": "Write a link as [words](address), and a place to link to as (label)=.",
+    "table": "Write a table with | signs, or {list-table}.",
+    "details|summary": "Write {dropdown}.",
+    "div": "Write {note} or {admonition} for a box, or take the content out of it.",
+}
+_PROSE_FAULTS = {
+    r"\{\{.*?\}\}": "is a substitution, which is not supported. Write the text itself, {num} or {include}.",
+    r"\\begin\{\w+\*?\}": "is not in a formula. Put it between $$, with a blank line before and after.",
+    r"(?<=\ufffc)\{(?:[#.]|\w+=)[^{}]*\}": "is not read as attributes. Write {image}, or a (label)= above.",
+}
+
+
+def suggest(word: str, known: Iterable[str], form: str = "{}") -> str:
+    """
+    >>> suggest("remove_cell", ["hide-cell", "remove-cell"])
+    'Did you mean remove-cell?'
+    """
+    choices = sorted(set(known))
+    if near := difflib.get_close_matches(word.lower(), choices, 1, 0.7):
+        return f"Did you mean {form.format(near[0])}?"
+    return f"Use one of: {', '.join(choices)}."
+
+
+def refusal(kind: str, name: str, known: Collection[str]) -> str:
+    remedy = _remedy(name, _REMEDIES) or suggest(name, known, "{{{}}}")
+    return f"the {kind} {{{name}}} is not supported. {remedy}"
+
+
+def _remedy(name: str, remedies: dict[str, str]) -> str | None:
+    return next((remedy for pattern, remedy in remedies.items() if re.fullmatch(pattern, name)), None)
+
+
+def html_refusal(html: str) -> str:
+    name = "".join(re.findall(r"</?([\w-]+)", html)[:1]).lower()
+    remedy = _remedy(name, _HTML_REMEDIES) or r"Write it in MyST, or write \< if the sign itself is meant."
+    return f"the HTML “{inline.squeeze(html):.30}” cannot be translated or printed. {remedy}"
+
+
+def image_problems(address: str) -> Iterator[str]:
+    if re.match(r"<?(?:[a-zA-Z]{2,}:|//)", address):
+        yield f"the image “{address:.40}” is not a file of the book. Save it beside the page."
+
+
+def problems(text: str) -> Iterator[str]:
+    """What is not supported in a paragraph, or would not be read as its author means it."""
+    if re.match(r"`{3,}\{[\w:-]+\}", text):
+        yield "a fence of backticks cannot have a backtick in its title. Fence this directive with colons."
+    for found in inline.MARKUP.finditer(text):
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        if found["role"] and found["role"] not in ROLES:
+            yield refusal("role", found["role"], ROLES)
+        elif found["tag"] and found["tag"].strip("</> ").lower() not in HTML_TAGS:
+            yield html_refusal(found["tag"])
+        elif found["math"] and before == after == "$":
+            yield "a formula between $$ must be a block of its own. Leave a blank line before and after it."
+        elif found["math"] and found["math"][0].isdigit() and (after.isdigit() or found["math"][-1] == " "):
+            yield rf"“{found[0]:.30}” is read as a formula. Write \$ for a dollar, or no space before a $."
+    for image in inline.IMAGE.finditer(text) if "![" in text else ():
+        yield from image_problems(image["source"] or "")
+    prose = inline.MARKUP.sub(lambda found: found[0] if found[0] == r"\b" else "\ufffc", text)
+    for pattern, problem in _PROSE_FAULTS.items():
+        if wrong := re.search(pattern, prose):
+            yield f"“{wrong[0]:.30}” {problem}"

@@ -1,0 +1,71 @@
+"""One text of a page, translated and with its numbers filled in."""
+
+import re
+from dataclasses import dataclass
+
+from bookkit.execution.runner import Run
+from bookkit.source import inline, numbers
+from bookkit.source.edits import Text
+from bookkit.source.inline import FLANK
+from bookkit.translation import messages
+from fairbook import language
+
+PENDING = "…"
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: Text
+    translations: dict[tuple[str, str], str] | None  # None in English
+    run: Run | None
+
+    def translate(self, english: str) -> str | None:
+        if self.translations is None:
+            return english
+        found = self.translations.get((self.text.section, english), self.translations.get(("", english)))
+        return inline.squeeze(found) if found else None
+
+    def render(self) -> str:
+        kind, english = self.text.kind, self.text.text
+        if kind == "math":
+            return self.formula(english)
+        translated = self.translate(english) if messages.has_words(english) else english
+        if translated and translated != english and kind != "alt":
+            translated = inline.running(translated, kind)
+        result = inline.MARKUP.sub(self.markup, inline.flank(translated or english))
+        if kind == "alt":
+            return result.replace(FLANK, "")
+        if translated is None:
+            result += " {untranslated}`en`"
+        if kind == "cell":
+            return re.sub(r"(?<!\\)\|", r"\\|", result)
+        # In a glossary, Sphinx ends a term at a colon between spaces.
+        return result.replace(" : ", "\u00a0: ") if kind == "term" else result
+
+    def markup(self, found: re.Match[str]) -> str:
+        if found["math"]:
+            return f"${self.formula(found['math'])}$"
+        if found["role"] == "math":
+            return found[0].replace(found["content"], self.formula(found["content"]))
+        if found["role"] not in inline.NUMBER_ROLES:
+            return found[0]
+        # Alternative text is plain, and MyST would drop a role from it.
+        images = inline.IMAGE.finditer(found.string)
+        plain = self.text.kind == "alt" or any(each.start() < found.start() < each.end() for each in images)
+        return self.number(found) if plain else f"{{{found['role']}}}`{self.number(found)}`"
+
+    def number(self, role: re.Match[str]) -> str:
+        if role["role"] != "num":
+            return language.localise(role["content"])
+        num = numbers.Num.read(role["content"], self.text)
+        return language.number(self.run.values[num.key], num.spec) if self.run else PENDING
+
+    def formula(self, tex: str) -> str:
+        def words(found: re.Match[str]) -> str:
+            return found[0][:6] + found[0][6:].replace(found[1], self.translate(found[1]) or found[1], 1)
+
+        signs = str.maketrans(
+            {",": "{,}", "%": r"\%", "−": "-", "\u00a0": r"\,", "\u202f": r"\,", PENDING: "?"}
+        )
+        tex = inline.WORDS_IN_MATH.sub(words, tex)
+        return inline.NUMBER_IN_MATH.sub(lambda role: self.number(role).translate(signs), tex)
