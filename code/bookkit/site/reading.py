@@ -12,6 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.domains import std
 
+from bookkit.site import state
 from bookkit.source import files, syntax
 
 # A book may list these, as Jupyter Book does by default: a page that uses one is refused at its line.
@@ -77,7 +78,15 @@ class Glossary(std.Glossary):
         return result
 
 
+def note_included(app: Sphinx, name: str, source: list[str]) -> None:
+    """Sphinx does not open these files itself, but a preview watches what it depends on."""
+    for path in state.current().project.pages[name].included:
+        app.env.note_dependency(str(path))
+        app.env.note_included(str(path))
+
+
 def setup(app: Sphinx) -> None:
     app.add_source_parser(Parser, override=True)
     app.add_directive("glossary", Glossary, override=True)
     app.connect("config-inited", configure)
+    app.connect("source-read", note_included)

@@ -10,7 +10,14 @@ from bookkit.source import inline, syntax, vocabulary
 from bookkit.source.edits import Edit, Text
 
 _TASK = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
-_WORDLESS = re.compile(r"<!--.*?-->|<br ?/?>", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+# What ends a text in a block of HTML. Other tags stand inside a text, and move with its words.
+_BETWEEN_TEXTS = re.compile(
+    r"<!--.*?-->|<(pre|script|style)\b.*?</\1>|\Z"
+    r"|</?(?:blockquote|caption|center|col|colgroup|d[dlt]|details|div|hr|li|[ou]l|p|summary|table|t[dhr]"
+    r"|tbody|tfoot|thead)\b[^<>]*>",
+    re.DOTALL | re.IGNORECASE,
+)
 _ATTRIBUTION = re.compile(r"(?:---?(?!-)|—) *(?=\S)")
 
 
@@ -78,10 +85,27 @@ class BlockReader:
             self.refuse(
                 first, "MyST drops what stands between --- at the start of a body. Write *** for a rule."
             )
-        elif token.type == "html_block" and (rest := _WORDLESS.sub("", token.content).strip()):
-            problem = "end this comment with -->, and start a new line after it."
-            commented = token.content.lstrip().startswith("<!--")
-            self.refuse(first, problem if commented else vocabulary.html_refusal(rest))
+        elif token.type == "html_block":
+            self.html(token.content, first)
+
+    def html(self, content: str, first: int) -> None:
+        bare = _COMMENT.sub("", content)
+        problems = ["this comment is never closed. End it with -->."] if "<!--" in bare else []
+        if problems := problems or list(vocabulary.html_problems(bare)):
+            self.refuse(first, problems[0])
+            return
+
+        def place(at: int) -> tuple[int, int]:
+            line = first + content.count("\n", 0, at)
+            return self.offsets[line + 1] - 1 - (content.index("\n", at) - at), line
+
+        position = 0
+        for boundary in _BETWEEN_TEXTS.finditer(content):
+            if words := content[position : boundary.start()].strip():
+                at = content.index(words, position)
+                start, line = place(at)
+                self.add("html", words, start, place(at + len(words))[0], line)
+            position = boundary.end()
 
     def running(self, kind: str, content: str, line: int, references: set[str] | None = None) -> None:
         """A text whose lines end those of the page, but for the closing signs of a heading."""

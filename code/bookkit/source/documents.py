@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import yaml
 
@@ -69,11 +70,12 @@ def _notebook(path: Path, text: str) -> tuple[Line, ...]:
     """The stored outputs are left out, since the press runs the cells."""
     import nbformat  # slow to import, and most books have no notebook
 
+    images: dict[str, str] = {}
     try:
         json.loads(text)
         notebook = nbformat.convert(nbformat.reader.reads(text), 4)
         problems = list(_settings_problems(notebook.metadata))
-        cells = [(cell.cell_type, "" + cell.source, dict(cell.metadata)) for cell in notebook.cells]
+        cells = [(cell.cell_type, _with_attachments(cell, images), dict(cell.metadata)) for cell in notebook.cells]
     except json.JSONDecodeError as error:
         problem = f"this notebook is not valid JSON ({error.msg}). Mend it, or save it again from Jupyter."
         raise BookError(Line("", path, error.lineno).fault(problem)) from None
@@ -85,7 +87,21 @@ def _notebook(path: Path, text: str) -> tuple[Line, ...]:
         removed = kind != "code" and "remove-cell" in str(metadata.get("tags"))
         if source.strip() and not removed:
             lines += _cell(kind, numbered(source, path, number), metadata)
-    return tuple(lines) or (Line("", path, 1),)
+    ending = [*(f"[{label}]: {address}" for label, address in images.items()), ""]
+    return (*lines, *map(Line("", path, 1).saying, ending))
+
+
+def _with_attachments(cell: Any, images: dict[str, str]) -> str:
+    """The cell's source. A pasted image goes to `images` under a label, to spare translators its data."""
+    source: str = cell.source + ""
+    for name, bundle in cell.get("attachments", {}).items():
+        for kind in sorted(bundle.keys() & {"image/png", "image/jpeg", "image/gif"}):
+            data = "".join(bundle[kind].split())
+            label = f"image-{files.digest(data)[:8]}"
+            for written in {name, quote(name)}:
+                source = source.replace(f"](attachment:{written})", f"][{label}]")
+            images[label] = f"data:{kind};base64,{data}"
+    return source
 
 
 def _cell(kind: str, lines: list[Line], metadata: dict[str, Any]) -> list[Line]:

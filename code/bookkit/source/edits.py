@@ -11,7 +11,7 @@ from dataclasses import dataclass
 class Text:
     """A unit of translation.
 
-    Its `kind` is paragraph, title, cell (of a table), term (of a glossary), caption, alt or math.
+    Its `kind` is paragraph, title, cell (of a table), term (of a glossary), caption, alt, html or math.
     """
 
     kind: str

@@ -1,4 +1,4 @@
-"""The directives, roles and HTML that a page may use, and what to write instead of the others."""
+"""The directives, roles and tags that a page may use, and what to write instead of the others."""
 
 # ruff: noqa: SIM905 (as lists, the names would take a line each)
 
@@ -11,7 +11,8 @@ from bookkit.source import inline
 # The argument of these is the start of their body.
 NOTES = {*"attention caution danger error hint important note seealso tip warning epigraph".split()}
 TITLED = {
-    *"admonition dropdown toggle margin sidebar rubric table list-table tab-item card grid-item-card".split(),
+    *"admonition dropdown toggle margin sidebar topic rubric table list-table".split(),
+    *"tab-item card grid-item-card".split(),
     *"definition theorem example exercise question proof solution slide".split(),
 }
 PROSE = NOTES | TITLED | {*"container figure glossary grid grid-item tab-set terms".split()}
@@ -30,7 +31,6 @@ CELL_TAGS = {
     *"hide-cell hide-input hide-output expensive raises-exception skip-execution".split(),
     *"margin full-width output_scroll scroll-output scroll-input".split(),
 }
-HTML_TAGS = {*"br sub sup kbd b strong i em code s del".split()}
 
 _COMPUTE = "Write a number as {num}`expression:.2f`, and give a figure's or a table's cell a :caption:."
 _IMAGE = "Write ![what it shows](file.png), or {image} or {figure} to set a width."
@@ -47,7 +47,7 @@ _REMEDIES = {
     r"panels|card-carousel": "Write a {grid} with a {grid-item-card} for each card.",
     r"card-(header|footer)": "End a card's header with ^^^, and start its footer with +++.",
     r"div": "Write {container}.",
-    r"topic|todo|version(added|changed)|deprecated": "Write an {admonition} with a title.",
+    r"todo|version(added|changed)|deprecated": "Write an {admonition} with a title.",
     r"highlights|pull-quote": "Write {epigraph}, or a quotation after >.",
     r"prf:ref|any": "Write {ref} or {numref} for a label, and {doc} for a page.",
     r"prf:.*|lemma|corollary|proposition": "Write {definition}, {theorem}, {example} or {proof}.",
@@ -62,12 +62,12 @@ _REMEDIES = {
     r"sub-ref": "Write the text itself.",
     r"line-block|parsed-literal": "End each line with a backslash, or write a block of code.",
 }
+# The site checks the rest of a page's HTML, as it does a cell's.
 _HTML_REMEDIES = {
     "img|figure|picture|svg": _IMAGE,
-    "a|iframe|video|audio": "Write a link as [words](address), and a place to link to as (label)=.",
-    "table": "Write a table with | signs, or {list-table}.",
-    "details|summary": "Write {dropdown}.",
-    "div": "Write {note} or {admonition} for a box, or take the content out of it.",
+    "iframe|video|audio|embed|object": _LINK,
+    "h[1-6]": "Write a heading after # signs.",
+    "script|style": "Remove it: print and the notebooks would differ from the site.",
 }
 _PROSE_FAULTS = {
     r"\{\{.*?\}\}": "is a substitution, which is not supported. Write the text itself, {num} or {include}.",
@@ -96,14 +96,14 @@ def _remedy(name: str, remedies: dict[str, str]) -> str | None:
     return next((remedy for pattern, remedy in remedies.items() if re.fullmatch(pattern, name)), None)
 
 
-def html_refusal(html: str) -> str:
-    name = "".join(re.findall(r"</?([\w-]+)", html)[:1]).lower()
-    remedy = _remedy(name, _HTML_REMEDIES) or r"Write it in MyST, or write \< if the sign itself is meant."
-    return f"the HTML “{inline.squeeze(html):.30}” cannot be translated or printed. {remedy}"
+def html_problems(html: str) -> Iterator[str]:
+    for name in re.findall(r"<([\w-]+)", html):
+        if remedy := _remedy(name.lower(), _HTML_REMEDIES):
+            yield f"the HTML element <{name}> is not supported. {remedy}"
 
 
 def image_problems(address: str) -> Iterator[str]:
-    if re.match(r"<?(?:[a-zA-Z]{2,}:|//)", address):
+    if re.match(r"<?(?!data:)(?:[a-zA-Z]{2,}:|//)", address):
         yield f"the image “{address:.40}” is not a file of the book. Save it beside the page."
 
 
@@ -115,8 +115,8 @@ def problems(text: str) -> Iterator[str]:
         before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
         if found["role"] and found["role"] not in ROLES:
             yield refusal("role", found["role"], ROLES)
-        elif found["tag"] and found["tag"].strip("</> ").lower() not in HTML_TAGS:
-            yield html_refusal(found["tag"])
+        elif found["tag"]:
+            yield from html_problems(found["tag"])
         elif found["math"] and before == after == "$":
             yield "a formula between $$ must be a block of its own. Leave a blank line before and after it."
         elif found["math"] and found["math"][0].isdigit() and (after.isdigit() or found["math"][-1] == " "):

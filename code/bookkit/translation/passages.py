@@ -9,8 +9,10 @@ from bookkit.source.edits import Text
 from bookkit.source.inline import FLANK
 from bookkit.translation import messages
 from fairbook import language
+from fairbook.language import t
 
 PENDING = "…"
+PLAIN = ("alt", "html")  # the kinds of text in which MyST reads no markup
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,13 @@ class Passage:
         if kind == "math":
             return self.formula(english)
         translated = self.translate(english) if messages.has_words(english) else english
-        if translated and translated != english and kind != "alt":
+        if translated and translated != english and kind not in PLAIN:
             translated = inline.running(translated, kind)
         result = inline.MARKUP.sub(self.markup, inline.flank(translated or english))
-        if kind == "alt":
+        if kind == "html" and translated is None:
+            notice = t("(in English: the translation is missing or out of date)")
+            result += f' <span class="untranslated">{notice}</span>'
+        if kind in PLAIN:
             return result.replace(FLANK, "")
         if translated is None:
             result += " {untranslated}`en`"
@@ -51,7 +56,7 @@ class Passage:
             return found[0]
         # Alternative text is plain, and MyST would drop a role from it.
         images = inline.IMAGE.finditer(found.string)
-        plain = self.text.kind == "alt" or any(each.start() < found.start() < each.end() for each in images)
+        plain = self.text.kind in PLAIN or any(each.start() < found.start() < each.end() for each in images)
         return self.number(found) if plain else f"{{{found['role']}}}`{self.number(found)}`"
 
     def number(self, role: re.Match[str]) -> str:

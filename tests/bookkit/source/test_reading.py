@@ -29,6 +29,7 @@ FEATURES = {
     "See https://a.org/404 &#8212; [it](b_(404)).": ["See https://a.org/404 &#8212; [it](b_(404))."],
     "<!-- 45%\nof it -->\n\n% 45%\n\n+++\n\n***\n\nA <!-- 45% --> b": ["A <!-- 45% --> b"],
     "Two\nlines\n```python\nx = 0.5\n\ny = 1\n```": ["Two lines"],
+    '<details>\n<summary>A <b>b</b>\nc</summary><pre>45%</pre>\n\nD\n\n</details>': ["A <b>b</b> c", "D"],
     "    indented 0.5\n\n    code": [],
     "| a | a b |\n| - | - |\n| c \\| d | c |": ["a", "a b", r"c \| d", "c"],
     "$$\nx % half\n+ y\n$$": ["x + y"],
@@ -118,8 +119,9 @@ def structure(source):
             )
             found.append(re.sub(" <rate>| &lt;rate&gt;", "", html).split())
         else:
-            literal = token.type in ("code_block", "html_block") or token.info == "python"
-            found.append((token.type, token.tag, token.hidden, token.attrs, token.content * literal))
+            code = token.content * (token.type == "code_block" or token.info == "python")
+            html = token.content.split() * (token.type == "html_block")
+            found.append((token.type, token.tag, token.hidden, token.attrs, code, html))
     return found
 
 
@@ -181,8 +183,9 @@ def test_a_damaged_page_gives_no_traceback(shared):
         ("```{figure} https://a.org/a.png\n```", "Save it beside the page"),
         ("![a](a.png){width=9px}", "{image}"),
         ('<img src="a.png">', "{figure}"),
-        ('A <span style="color: red">b', "in MyST"),
-        ("<!-- a --> Text.", "new line"),
+        ('A <iframe src="a"></iframe>', "a link"),
+        ("<!-- a", "never closed"),
+        ("<table><tr><td>45%</td></tr></table>", "typed result"),
         ("# Another", "##"),
         ("[^a]: Lost.", "nothing refers"),
         ("```python\nx = 1", "never closed"),
