@@ -11,6 +11,7 @@ from bookkit.site import (
     cells,
     changes,
     citations,
+    contents,
     glossary,
     mathematics,
     pages,
@@ -36,12 +37,6 @@ def open_edition(app: Sphinx, config: Config) -> None:
     config.author = t(config.author)
 
 
-def translate_contents(app: Sphinx, config: Config) -> None:
-    for document in config.external_site_map.values():
-        for tree in document.subtrees:
-            tree.caption = tree.caption and t(tree.caption)
-
-
 def read_source(app: Sphinx, name: str, source: list[str]) -> None:
     edition = state.current()
     app.env.temp_data["run"] = run = edition.run(name)
@@ -50,13 +45,13 @@ def read_source(app: Sphinx, name: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", open_edition, priority=100)
-    app.connect("config-inited", translate_contents, priority=950)  # the contents are read at 900
     app.connect("source-read", read_source)
     for part in (
         boxes,
         cells,
         changes,
         citations,
+        contents,
         glossary,
         mathematics,
         pages,
