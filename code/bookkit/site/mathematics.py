@@ -4,27 +4,46 @@ import importlib.metadata
 import shutil
 from pathlib import Path
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from bookkit.source import tex
 
-MATHJAX = ["tex-chtml.js", "output/chtml/fonts/woff-v2"]
+SCRIPT = "tex-chtml.js"
+FONTS = "output/chtml/fonts/woff-v2"
+# MathJax fetches these only on a page that uses one of their commands.
+EXTENSIONS = ["boldsymbol", "cancel", "enclose"]
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    config.mathjax_path = f"mathjax/{MATHJAX[0]}"
+    config.mathjax_path = f"mathjax/{SCRIPT}"
     config.mathjax3_config = {"tex": {"macros": tex.MACROS}, "options": {"enableMenu": False}}
 
 
+def make_portable(app: Sphinx, doctree: nodes.document) -> None:
+    for node in list(doctree.findall(lambda each: isinstance(each, nodes.math | nodes.math_block))):
+        try:
+            formula = tex.portable(node.astext())
+        except tex.TexError:
+            continue  # refused with its page and line when the page is checked, or set in print
+        node[:] = [nodes.Text(formula)]
+
+
 def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
+    copy_to(app.outdir / "_static/mathjax")
+
+
+def copy_to(folder: Path) -> None:
     package = importlib.metadata.distribution("sphinx-mathjax-offline")
     source = Path(str(package.locate_file("sphinx-mathjax-offline/static/mathjax")))
-    script, fonts = MATHJAX
-    shutil.copytree(source / fonts, app.outdir / "_static/mathjax" / fonts, dirs_exist_ok=True)
-    shutil.copy(source / script, app.outdir / "_static/mathjax")
+    shutil.copytree(source / FONTS, folder / FONTS, dirs_exist_ok=True)
+    for name in [SCRIPT, *(f"input/tex/extensions/{extension}.js" for extension in EXTENSIONS)]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source / name, folder / name)
 
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", configure, priority=200)
+    app.connect("doctree-read", make_portable, priority=100)  # before titles are copied to the contents
     app.connect("build-finished", copy_mathjax)
