@@ -1,8 +1,6 @@
 import os
 import py_compile
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -17,7 +15,7 @@ def cell(code, tags=""):
 
 
 def values(book, code="en", labels=None):
-    return list(Runner(book.project).run(book.parsed, code, labels or {}).values.values())
+    return list(Runner(book.project, code).run(book.parsed, labels or {}).values.values())
 
 
 def test_a_number_sees_the_cells_above_it(book):
@@ -64,12 +62,15 @@ def test_an_expensive_cell_runs_once_for_all_languages_and_cached_equals_cold(bo
     assert log.read_text() == "."
 
 
-def test_only_code_and_labels_rerun_a_page(book):
-    book.page(cell("import time\nnow = time.time()") + "At {num}`now:.1f`.")
+def test_only_code_and_the_labels_that_it_uses_rerun_a_page(book):
+    code = cell("import time\nfrom fairbook.language import t\nnow, label = time.time(), t('a')")
+    book.page(code + "At {num}`now:.1f`.")
     first = values(book, "fr", {"a": "b"})
-    book.page("New prose.\n\n" + cell("import time\nnow = time.time()") + "It was {num}`now:.3f`.")
-    assert values(book, "fr", {"a": "b"}) == first
-    assert values(book, "fr", {"a": "c"}) != first
+    book.page("New prose.\n\n" + code + "It was {num}`now:.3f`.")
+    book.write("book/one/unread.csv", "1")
+    assert values(book, "fr", {"a": "b", "another": "label"}) == first
+    assert not Runner(book.project, "fr").known(book.parsed, {"a": "c"})
+    assert not Runner(book.project, "fr").known(book.parsed, {})
 
 
 def test_code_and_data_beside_the_page_reach_an_expensive_result(book):
@@ -87,27 +88,64 @@ def test_code_and_data_beside_the_page_reach_an_expensive_result(book):
     assert values(book) == [20]
 
 
-def test_the_librarys_helpers_and_data_reach_the_published_number(book, monkeypatch):
-    library = book.root / "code/fairbook"
-    shutil.copytree(
-        Path(fairbook.__file__).parent, library, ignore=shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
-    )
-    monkeypatch.setenv("PYTHONPATH", str(library.parent), prepend=os.pathsep)
-    audit = "x = audit(datasets.berkeley(), group='sex', decision='admitted', weight='count').by_group"
+@pytest.fixture
+def library(book, monkeypatch):
+    """The pages import a copy of the library, which the test may edit."""
+    unused = shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
+    shutil.copytree(Path(fairbook.__file__).parent, book.root / "code/fairbook", ignore=unused)
+    monkeypatch.setenv("PYTHONPATH", str(book.root / "code"), prepend=os.pathsep)
+    return lambda name, old, new: book.replace(f"code/fairbook/{name}", old, new)
+
+
+def test_an_edit_to_the_library_reaches_the_numbers_that_use_it_and_no_others(book, library):
+    audit = "x = fairbook.audit(table, group='sex', decision='admitted', weight='count').by_group"
     book.page(
-        cell("from fairbook import audit, datasets") + cell(audit, "expensive") + "{num}`x.selected.Male:d`"
+        cell("import fairbook\ntable = fairbook.datasets.berkeley()")
+        + cell(f"{audit}\nx = int(x.selected.Male)", "expensive")
+        + "{num}`x:d`"
     )
-    program = "from bookkit.translation.edition import *; e = Edition(Project.find(), 'en'); "
-    program += "print(e.numbers()['book/one/index'][0][1])"
+    assert values(book) == values(book, "fr") == [1198]  # French reuses the cell, and never loads `audit`
 
-    def published():
-        return int(subprocess.check_output([sys.executable, "-B", "-c", program], cwd=book.root))
+    def known():
+        return [Runner(book.project, code).known(book.parsed, {}) for code in ("en", "fr")]
 
-    assert published() == 1198
-    book.replace("code/fairbook/data/berkeley.csv", ",512", ",513")
-    assert published() == 1199
-    book.replace("code/fairbook/_core/roles.py", "    return counts\n", "    return 2 * counts\n")
-    assert published() == 2398
+    library("mitigation/_weights.py", "import", "import ")
+    library("criteria/_policies.py", "import", "import ")  # beside the module that `audit` is in
+    library("data/boston_hmda.csv", "0", "1")
+    assert known() == [True, True]
+
+    library("criteria/_report.py", "def audit(", "def _audit(")
+    more = (
+        "\ndef audit(table, **roles):\n    return _audit(table.assign(count=2 * table['count']), **roles)\n"
+    )
+    with (book.root / "code/fairbook/criteria/_report.py").open("a") as module:
+        module.write(more)
+    assert known() == [False, False]
+    assert values(book, "fr") == [2 * 1198]
+
+    library("data/berkeley.csv", ",512", ",513")
+    assert values(book, "fr") == [2 * 1199]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "joblib.Parallel(2)([joblib.delayed(Path.read_text)(Path('../two/rate.txt'))])[0]",
+        "subprocess.check_output('cat ../two/ra*.txt', shell=True)",
+        "__import__('typst').query(b'#metadata(read(\"two/rate.txt\"))<a>', '<a>', 'value', True, "
+        "root='..')[1]",
+    ],
+    ids=["a worker", "a shell", "compiled code"],
+)
+def test_what_cannot_be_watched_is_taken_to_read_all_the_books_data(book, reading):
+    book.write("book/two/rate.txt", "1")
+    book.page(cell(f"import joblib, subprocess\nfrom pathlib import Path\nx = int({reading})") + "{num}`x:d`")
+    assert values(book) == [1]
+    book.write("book/two/index.md", "# Other prose")
+    assert Runner(book.project, "en").known(book.parsed, {})
+    book.write("book/two/rate.txt", "2")
+    assert not Runner(book.project, "en").known(book.parsed, {})
 
 
 def test_a_deprecation_between_installed_packages_stops_nothing(book):
@@ -142,7 +180,7 @@ def test_a_page_and_its_expensive_cell_follow_all_that_they_read(book):
     assert values(book) == values(book, "fr") == [len(READS)]  # French takes the stored result
 
     def known():
-        return [Runner(book.project).result_file(book.parsed, code, {}).exists() for code in ("en", "fr")]
+        return [Runner(book.project, code).known(book.parsed, {}) for code in ("en", "fr")]
 
     for _, name, text in READS:
         path = book.root / name
@@ -161,8 +199,8 @@ def test_a_file_saved_while_a_page_runs_is_read_at_the_next_build(book):
     book.page(
         cell("x = int(open('../../rate.txt').read())\nopen('../../rate.txt', 'w').write('2')") + "{num}`x:d`"
     )
-    runner = Runner(book.project)
-    assert [runner.run(book.parsed, "en", {}).values for _ in range(2)] == [{"1:x": 1}] * 2
+    runner = Runner(book.project, "en")
+    assert [runner.run(book.parsed, {}).values for _ in range(2)] == [{"1:x": 1}] * 2
     assert values(book) == [2]
 
 
@@ -200,5 +238,8 @@ def test_a_damaged_cache_is_made_again(book):
 def test_an_expensive_cell_gives_each_language_its_own_words(book, before, expression, expected):
     imports = "from fairbook.language import number, t\n"
     book.page(cell(imports + before) + cell(f"x = {expression}", "expensive") + cell("print(x)"))
-    runs = [Runner(book.project).run(book.parsed, *each) for each in [("en", {}), ("fr", {"rate": "taux"})]]
+    runs = [
+        Runner(book.project, code).run(book.parsed, labels)
+        for code, labels in [("en", {}), ("fr", {"rate": "taux"})]
+    ]
     assert [run.outputs[2][0]["text/plain"] for run in runs] == expected
