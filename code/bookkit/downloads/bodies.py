@@ -5,6 +5,7 @@ from collections.abc import Set
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
+from bs4.element import AttributeValueList
 
 from bookkit.downloads import markup
 from bookkit.source import files
@@ -34,7 +35,7 @@ class Body:
                 tag.decompose()
                 continue
             if "caption" in names and "toctree-wrapper" in markup.classes(parent):
-                tag.attrs = {"class": "rubric"}
+                tag["class"] = AttributeValueList(["rubric"])
             for name in names:
                 self._classes.setdefault(name, []).append(tag)
             if "id" in tag.attrs:

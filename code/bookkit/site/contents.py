@@ -37,7 +37,7 @@ def find_nothing(app: Sphinx, config: Config) -> None:
 
 def give_contents(app: Sphinx, config: Config) -> None:
     project = state.current().project
-    files.refuse(addresses.clashes(project))
+    files.refuse([*addresses.clashes(project), *_empty_tables()])
     config.external_site_map = site_map = copy.deepcopy(project.toc.site_map)
     config.root_doc = project.home
     for document in site_map.values():
@@ -47,6 +47,15 @@ def give_contents(app: Sphinx, config: Config) -> None:
             for item in tree.items:
                 if isinstance(item, UrlItem):
                     item.title = item.title and t(item.title)
+
+
+def _empty_tables() -> Iterator[str]:
+    project = state.current().project
+    for name, page in project.pages.items():
+        if "tableofcontents" in page.directives and not project.toc.site_map[name].subtrees:
+            line = page.source.partition("{tableofcontents}")[0].count("\n") + 1
+            problem = "_toc.yml lists nothing under this page. Give it `sections:`, or remove the directive."
+            yield files.fault(page.path, line, problem)
 
 
 def give_pages(app: Sphinx) -> None:
