@@ -96,7 +96,7 @@ def _printed(book, html):
     bodies = dict.fromkeys(book.project.pages, f"<section>{title}</section>")
     bodies["book/one/index"] = f"<section>{title}{html}</section>"
     press = Press(Edition(book.project, "en", "one"), bodies)
-    handout, _ = (pdf.make(each, book.root, [book.parsed.path]) for each in [*press.books(), *press.decks()])
+    handout, *_ = (pdf.make(each, book.root, [book.parsed.path]) for each in [*press.books(), *press.decks()])
     with pypdfium2.PdfDocument(handout) as document:
         return "".join(page.get_textpage().get_text_range() for page in document)
 

@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypedDict
 
+import yaml
+
 from bookkit.building.order import Order
 from bookkit.execution import runner
 from bookkit.execution.reads import Reads, Watch, path_of
@@ -110,6 +112,7 @@ def html(edition: Edition, offered: list[str], site: Path, doctrees: Path) -> No
 
     root, log = edition.project.root, io.StringIO()
     state.edition, state.offered = edition, offered
+    files.write(doctrees / "_config.yml", yaml.safe_dump(edition.project.config))  # with the press added
     overrides = {
         "language": edition.code,
         "external_toc_path": str(root / "_toc.yml"),
@@ -120,7 +123,7 @@ def html(edition: Edition, offered: list[str], site: Path, doctrees: Path) -> No
             root,
             site,
             doctreedir=doctrees,
-            path_config=str(root / "_config.yml"),
+            path_config=str(doctrees / "_config.yml"),
             noconfig=True,
             confoverrides=overrides,
             quiet=True,

@@ -39,6 +39,7 @@ def _saved(paths: Iterable[Path]) -> dict[Path, int]:
 class _Changes:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.folders = {root / "book"}  # and every other that has held a page
         self.reads: Reads = {}  # what the pages found, wherever they looked
         self._sources: dict[Path, int] = {}
         self._others: dict[Path, int] = {}
@@ -46,7 +47,8 @@ class _Changes:
     def any(self) -> bool:
         """Whether anything has changed since the last call."""
         root, reads = self.root, dict(self.reads)
-        sources = _saved([*files.under(root / "book", root / "locales", root / "code"), *root.glob("*.yml")])
+        top = [path for pattern in ("*.yml", "*.md", "*.ipynb") for path in root.glob(pattern)]
+        sources = _saved([*files.under(*self.folders, root / "locales", root / "code"), *top])
         others = _saved(path_of(read, root) for read in reads)
         for read in reads:
             if others.get(path := path_of(read, root)) != self._others.get(path):
@@ -59,6 +61,8 @@ class _Changes:
 def serve(order: Order, port: int) -> None:
     root = order.project.root
     changes = _Changes(root)
+    with contextlib.suppress(BookError):  # the first build reports it
+        changes.folders.update(order.project.folders)
     with ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(order.out))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         while True:
@@ -66,6 +70,7 @@ def serve(order: Order, port: int) -> None:
                 started = time.monotonic()
                 try:
                     project = Project(root, order.project.work)
+                    changes.folders.update(project.folders)
                     preview(dataclasses.replace(order, project=project), changes.reads)
                 except BookError as error:
                     print(f"{error}\nMend this and save again.", file=sys.stderr, flush=True)

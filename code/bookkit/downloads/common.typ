@@ -15,7 +15,10 @@
 #let sans = family("Noto Sans", "Noto Sans CJK SC")
 
 #let fill-in(pattern, numerals, number) = pattern.replace("{number}", numbering(numerals, int(number)))
-#let chapter-name(number) = fill-in(settings.chapter, settings.chapter_numerals, number)
+// _toc.yml may count in letters or in Roman numerals.
+#let chapter-name(number) = if number.match(regex("^[0-9]+$")) == none {
+  settings.chapter.replace("{number}", number)
+} else { fill-in(settings.chapter, settings.chapter_numerals, number) }
 
 #let basics(body) = {
   // A fixed date keeps the file the same from one build to the next.

@@ -1,6 +1,7 @@
 """Each page that has code, as a notebook in plain Markdown that any Jupyter can show and run."""
 
 import base64
+import json
 import mimetypes
 import re
 from collections.abc import Iterator
@@ -51,7 +52,8 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
     assert run is not None
     setup = ["from fairbook.exercises import check"] * any(cell.answers for cell in page.cells)
     if edition.code != ENGLISH:
-        setup = ["from fairbook import language", *setup, "", f'language.use("{edition.code}", "{name[5:]}")']
+        short = json.dumps(name.removeprefix("book/"), ensure_ascii=False)
+        setup = ["from fairbook import language", *setup, "", f'language.use("{edition.code}", {short})']
     pieces = markdown(_simplified(body)).split(_MARK)
     for position, piece in enumerate(pieces):
         if position % 2 == 0:

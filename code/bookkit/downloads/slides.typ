@@ -29,7 +29,7 @@
 
 #let cover(number, name) = page(fill: blue, align(horizon, {
   set text(white)
-  block(text(size: 24pt, chapter-name(number)))
+  if number != none { block(text(size: 24pt, chapter-name(number))) }
   title(text(size: 44pt, name))
   block(above: 22mm, settings.book)
   for note in settings.notes { block(spacing: 0.6em, text(size: 12pt, note)) }

@@ -13,6 +13,7 @@ from bookkit.source.vocabulary import CELL_TAGS
 def faults(project: Project) -> Iterator[str]:
     for page in project.pages.values():
         yield from _of_page(page)
+    yield from project.unlisted()
 
 
 @cache

@@ -62,12 +62,7 @@ def _of_module(name: str, source: str) -> list[Message]:
 
 def of_project(project: Project) -> dict[str, list[Message]]:
     """The messages of each catalogue, by its path under the language's folder, without ".po"."""
-    headings = [
-        project.config["title"],
-        project.config["author"],
-        *(entry.part for entry in project.contents),
-    ]
-    contents = [Message(heading, "label", "contents") for heading in headings if heading]
+    contents = [Message(heading, "label", "contents") for heading in project.headings]
     return {
         LIBRARY: _of_package(Path(language.__file__).parent),
         SITE: contents + _of_package(Path(__file__).parents[1]),
