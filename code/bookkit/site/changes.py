@@ -40,6 +40,7 @@ def outdated(app: Sphinx, *_: Any) -> list[str]:
         state.rewritten += [name for name in pages if written.get(LINKS + name) != links[name]]
         builder.prepare_writing(names := set(state.rewritten))
         builder.copy_assets()
+        _forget(app)
         builder._write_serial(sorted(names))
 
     builder: Any = app.builder
@@ -88,6 +89,17 @@ def note_included(app: Sphinx, env: BuildEnvironment) -> None:
     paths = {app.srcdir / path for page in env.dependencies.values() for path in page}
     reads = [f"content {path}" for path in paths if not path.resolve().is_relative_to(app.doctreedir)]
     state.included = {read: look(read, app.srcdir) for read in reads}
+
+
+def _forget(app: Any) -> None:
+    """Remove two traces of an earlier build, so that the same book always gives the same files."""
+    for index in (app.builder.indexer._mapping, app.builder.indexer._title_mapping):
+        for word in [word for word, pages in index.items() if not pages]:
+            del index[word]
+    for sheet in app.outdir.glob(
+        "_static/mystnb.*.css"
+    ):  # it comes last, and changes its link once it is there
+        sheet.unlink()
 
 
 def _sweep(app: Sphinx) -> None:

@@ -101,7 +101,9 @@ def test_a_partial_build_spares_the_rest_and_a_damaged_draft_is_made_again(book)
     whole, searched = contents(book.built("")), index(book)
     assert "zebra" in searched["terms"]
 
-    (book.root / "_build/draft/en/site/downloads/book.pdf").unlink()
+    (book.root / "_build/draft/en/site/book/two/index.html").unlink()
+    for path in book.root.glob("_build/cache/*"):
+        path.write_bytes(path.read_bytes().replace(b"%%EOF", b""))
     assert book.command("build").stderr == ""
     assert contents(book.built("")) == whole
     assert "ready" not in book.command("build").stdout
