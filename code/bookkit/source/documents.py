@@ -75,7 +75,9 @@ def _notebook(path: Path, text: str) -> tuple[Line, ...]:
         json.loads(text)
         notebook = nbformat.convert(nbformat.reader.reads(text), 4)
         problems = list(_settings_problems(notebook.metadata))
-        cells = [(cell.cell_type, _with_attachments(cell, images), dict(cell.metadata)) for cell in notebook.cells]
+        cells = [
+            (cell.cell_type, _with_attachments(cell, images), dict(cell.metadata)) for cell in notebook.cells
+        ]
     except json.JSONDecodeError as error:
         problem = f"this notebook is not valid JSON ({error.msg}). Mend it, or save it again from Jupyter."
         raise BookError(Line("", path, error.lineno).fault(problem)) from None

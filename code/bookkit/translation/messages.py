@@ -28,7 +28,7 @@ class Message:
 
 def has_words(text: str) -> bool:
     return bool(re.search(r"[^\W\d_]", inline.prose(text))) or any(
-        content.endswith(">") for _, content in inline.roles(text)
+        content.endswith(">") or name == "abbr" for name, content in inline.roles(text)
     )
 
 

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from bookkit.source import files, lint, pages
+from bookkit.source import files, lint, pages, syntax
 from bookkit.source.files import BookError
 
 
@@ -114,3 +114,13 @@ def test_a_faulty_notebook_is_named(tmp_path, content, complaint):
     (tmp_path / "a.ipynb").write_text(content)
     with pytest.raises(BookError, match=f"a.ipynb:{complaint}"):
         pages.parse(tmp_path / "a.ipynb")
+
+
+def test_a_pasted_image_is_kept_and_its_data_is_not_translated(tmp_path):
+    content = json.loads(notebook(("markdown", "![A dot](attachment:a%20b.png)")))
+    content["cells"][1]["attachments"] = {"a b.png": {"image/png": "iVBORw0K"}}
+    (tmp_path / "a.ipynb").write_text(json.dumps(content))
+    page = pages.parse(tmp_path / "a.ipynb")
+    assert '<img src="data:image/png;base64,iVBORw0K" alt="A dot"' in syntax.MARKDOWN.render(page.source)
+    assert "iVBOR" not in page.texts[1].text
+    assert page.problems == []

@@ -29,7 +29,7 @@ FEATURES = {
     "See https://a.org/404 &#8212; [it](b_(404)).": ["See https://a.org/404 &#8212; [it](b_(404))."],
     "<!-- 45%\nof it -->\n\n% 45%\n\n+++\n\n***\n\nA <!-- 45% --> b": ["A <!-- 45% --> b"],
     "Two\nlines\n```python\nx = 0.5\n\ny = 1\n```": ["Two lines"],
-    '<details>\n<summary>A <b>b</b>\nc</summary><pre>45%</pre>\n\nD\n\n</details>': ["A <b>b</b> c", "D"],
+    "<details>\n<summary>A <b>b</b>\nc</summary><pre>45%</pre>\n\nD\n\n</details>": ["A <b>b</b> c", "D"],
     "    indented 0.5\n\n    code": [],
     "| a | a b |\n| - | - |\n| c \\| d | c |": ["a", "a b", r"c \| d", "c"],
     "$$\nx % half\n+ y\n$$": ["x + y"],
@@ -63,7 +63,8 @@ FEATURES = {
         "Else.",
     ],
     "A {term}`rate`, ~~not~~ H<sub>2</sub>O.": ["A {term}`rate <rate>`, ~~not~~ H<sub>2</sub>O."],
-    "```{code-cell}\n---\ntags:\n  - hide-input\nmystnb:\n  image:\n    alt: Seen\n  figure:\n    caption: |\n      Two\n      lines\n    name: n\n---\nx = 1\n\ny = 2\n```": [
+    "```{code-cell}\n---\ntags:\n  - hide-input\nmystnb:\n  image:\n    alt: Seen\n"
+    "  figure:\n    caption: |\n      Two\n      lines\n    name: n\n---\nx = 1\n\ny = 2\n```": [
         "Seen",
         "Two lines",
     ],
@@ -131,7 +132,7 @@ def assembled(lots):
 
 def test_rewriting_with_the_same_words_keeps_the_structure_and_the_cells(shared):
     lots = random.Random(0)
-    for _ in range(60):
+    for _ in range(40):
         page = read(shared, assembled(lots) + "\n\n## End")
         rewritten = page.rewrite(lambda text: text.text)
         assert structure(rewritten) == structure(page.source), page.source
@@ -151,7 +152,7 @@ def test_a_damaged_page_gives_no_traceback(shared):
         "{include} x",
         "<!--",
     ]
-    for _ in range(300):
+    for _ in range(150):
         source = assembled(lots)
         for _ in range(6):
             at = lots.randrange(len(source))

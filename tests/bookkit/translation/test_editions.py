@@ -5,8 +5,9 @@ import pytest
 
 from bookkit.execution.runner import Run
 from bookkit.source.files import BookError
+from bookkit.source.inline import FLANK
 from bookkit.translation import catalogues, checks
-from bookkit.translation.edition import FLANK, Edition
+from bookkit.translation.edition import Edition
 
 ENGLISH = "The bank lends to {num}`rate:.1%` of those who apply to it."
 FRENCH = "La banque prête à {num}`rate:.1%` des demandeurs."
