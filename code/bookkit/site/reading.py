@@ -55,7 +55,7 @@ class Renderer(SphinxRenderer):
 class Parser(MystParser):
     """It takes the place of myst-nb's, which expects JSON from a notebook and would run the cells."""
 
-    supported = ("myst-nb",)
+    supported = ("myst-nb",)  # type: ignore[misc]  # the stubs of docutils and MyST disagree
 
     def parse(self, inputstring: str, document: nodes.document) -> None:
         parser = create_md_parser(document.settings.env.myst_config, Renderer)
@@ -87,6 +87,6 @@ def note_included(app: Sphinx, name: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_source_parser(Parser, override=True)
-    app.add_directive("glossary", Glossary, override=True)
+    app.add_directive_to_domain("std", "glossary", Glossary, override=True)
     app.connect("config-inited", configure)
     app.connect("source-read", note_included)

@@ -15,7 +15,7 @@ MARKUP = re.compile(
     | \$(?P<math>(?:\\.|[^$\\])+)\$
     | (?<=\])(?P<destination>\((?:<[^<>]*>|(?:[^()\s]|\([^()\s]*\))+)(?:\)|(?=\s+["'(])))
     | \[\^[^\]\s]+\] | (?<=\])\[[^\[\]`$]+\](?!\()
-    | <[\w+.-]+[:@][^<>\s]+> | \bhttps?://[A-Za-z0-9!#%&+,./:;=?@_~-]*[A-Za-z0-9/]
+    | <[\w+.-]+[:@][^<>\s]+> | (?<![A-Za-z])https?://[A-Za-z0-9!#%&+,./:;=?@_~-]*[A-Za-z0-9/]
     | <!--.*?--> | (?P<tag>{open_tag}|{close_tag}))""",
     re.VERBOSE | re.DOTALL,
 )
@@ -58,7 +58,7 @@ def explicit(text: str, references: set[str]) -> str:
 
 def uncommented(tex: str) -> str:
     """A formula without its comments, which on one line would take the rest with them."""
-    return re.sub(r"(`[^`]*`|\\.|\d ?%)|%.*", lambda found: found[1] or "", tex)
+    return re.sub(r"(`[^`]*`|\\.|\d%)|%.*", lambda found: found[1] or "", tex)
 
 
 def prose(text: str, placeholder: str = "\ufffc") -> str:

@@ -50,6 +50,10 @@ class Passage:
     def markup(self, found: re.Match[str]) -> str:
         if found["math"]:
             return f"${self.formula(found['math'])}$"
+        if found[0].startswith("http") and re.match(
+            "[\u3000-\u9fff\uff00-\uffef]", found.string[found.end() :]
+        ):
+            return f"{found[0]} "  # a bare address ends only at a space, and Chinese has none
         if found["role"] == "math":
             return found[0].replace(found["content"], self.formula(found["content"]))
         if found["role"] not in inline.NUMBER_ROLES:

@@ -8,7 +8,9 @@ from bs4 import BeautifulSoup
 from myst_parser.config.main import MdParserConfig
 
 from bookkit.site import reading
+from bookkit.source import syntax
 from bookkit.source.files import BookError
+from bookkit.translation.passages import Passage
 
 PAGE = r"""
 First\
@@ -81,6 +83,14 @@ def test_a_translated_page_and_a_notebook_reach_the_site(book):
     assert one.td.text == "Environ 0,5"
     assert one.select_one("#equation-book-one-index-1")
     assert "42" in two.text
+
+
+def test_an_address_and_a_number_in_an_image_survive_translation(book):
+    book.page("See https://a.org/b now.\n\n![{given}`0.5`](a.png)")
+    chinese = {("", "See https://a.org/b now."): "请见https://a.org/b。"}
+    html = syntax.MARKDOWN.render(book.parsed.rewrite(lambda text: Passage(text, chinese, None).render()))
+    assert '<a href="https://a.org/b">' in html
+    assert 'alt="0.5"' in html
 
 
 class Settings(SimpleNamespace):

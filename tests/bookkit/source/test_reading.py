@@ -94,7 +94,7 @@ def test_every_text_is_found_wherever_it_is_nested(shared, source):
     for nest in NESTINGS[:: 4 if "\t" in source else 1]:
         page = read(shared, nest(source))
         assert [text.text for text in page.texts if text.text not in ("One", "Item")] == FEATURES[source]
-        assert [fault for fault in lint._of_page(page) if "gather" not in fault] == []
+        assert lint._of_page(page) == []
 
 
 def structure(source):
