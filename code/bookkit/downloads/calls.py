@@ -48,7 +48,8 @@ def length(css: str | None) -> str | None:
 
 
 def classes(tag: Tag) -> set[str]:
-    return set(tag.attrs.get("class", ()))
+    names = tag.attrs.get("class", ())
+    return set(names.split() if isinstance(names, str) else names)
 
 
 def styled(tag: Tag, written: str) -> str:

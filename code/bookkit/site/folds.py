@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 from bookkit.site.boxes import Block
 from bookkit.site.elements import tag, text_tag
@@ -83,6 +84,12 @@ def flatten(body: BeautifulSoup) -> None:
         figure.name = "div"
 
 
+def configure(app: Sphinx, config: Config) -> None:
+    """Jupyter Book's manual divides a card with ^^^ and +++, which sphinx-design warns against."""
+    config.suppress_warnings = [*config.suppress_warnings, "design.card_legacy"]
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", configure)
     app.setup_extension("sphinx_design")
     app.add_directive("toggle", Toggle, override=True)

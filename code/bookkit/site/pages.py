@@ -66,10 +66,6 @@ def _mend(element: Element, body: BeautifulSoup) -> None:
     elif "citation-list" in names:
         for entry in element.find_all(class_="citation", recursive=False):
             entry["role"] = "listitem"
-    elif "amsmath" in names and (number := element.find(class_="eqno")):
-        element["id"] = anchor = nodes.make_id(f"equation-{number.text}")  # MyST draws one at random
-        for link in number.find_all("a"):
-            link["href"] = f"#{anchor}"
     elif element.name == "table" and "table" not in names:  # written as HTML
         names.append("table")
         element["class"] = names
