@@ -13,6 +13,7 @@ from fairbook.language import t
 
 PENDING = "…"
 PLAIN = ("alt", "html")  # the kinds of text in which MyST reads no markup
+_CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,9 @@ class Passage:
     def markup(self, found: re.Match[str]) -> str:
         if found["math"]:
             return f"${self.formula(found['math'])}$"
-        if found[0].startswith("http") and re.match(
-            "[\u3000-\u9fff\uff00-\uffef]", found.string[found.end() :]
-        ):
-            return f"{found[0]} "  # a bare address ends only at a space, and Chinese has none
+        if found[0].startswith("http"):  # a bare address is a link only between spaces, and Chinese has none
+            sides = found.string[: found.start()][-1:], found.string[found.end() :][:1]
+            return found[0].join(" " if _CHINESE.match(side) else "" for side in sides)
         if found["role"] == "math":
             return found[0].replace(found["content"], self.formula(found["content"]))
         if found["role"] not in inline.NUMBER_ROLES:

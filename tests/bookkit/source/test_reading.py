@@ -39,7 +39,7 @@ FEATURES = {
     "```{note} It starts\nhere.\n```": ["It starts here."],
     "````{dropdown} Outer\n```{admonition} Inner\n:class: tip\nBody\n```\n````": ["Outer", "Inner", "Body"],
     "::::{tab-set}\n:::{tab-item} Tab\n:sync: a\nIn\nit\n:::\n::::": ["Tab", "In it"],
-    "::::{grid} 1 2 24\n:::{grid-item-card} Card\nHead\n^^^\nBody\n+++\nFoot\n:::\n::::": [
+    "::::{grid} 1 1 2 3\n:::{grid-item-card} Card\nHead\n^^^\nBody\n+++\nFoot\n:::\n::::": [
         "Card",
         "Head",
         "Body",
