@@ -117,7 +117,7 @@ def expanded(formula: str) -> str:
     for piece in re.findall(r"\\[A-Za-z]+|\\.|.", formula, re.S):
         name = piece[1:]
         if name in MACROS:
-            is_argument = previous in COMMANDS or previous in FONTS
+            is_argument = previous in (*COMMANDS, *FONTS, "sqrt", "bm")
             piece = f"{{{MACROS[name]}}}" if is_argument else MACROS[name]
         result += piece
         previous = previous if piece.isspace() else name

@@ -12,6 +12,9 @@ from bookkit.source.tex_tokens import TexError, Tokens, length, unknown_characte
 
 DEEPEST = 30
 _ENDS = re.compile(r"$|[}&]|\\\\|\\end\{|\\(?:right|middle|over|choose)$")
+# These cannot stand as a script, or as an argument, without braces.
+_NO_SCRIPT = {*tables.SPACES, *tables.STYLES, *tables.FONT_SWITCHES, "not", "dots", "mathop", "mod", "pmod"}
+_NO_ARGUMENT = tables.ALLOWED - {*tables.SYMBOLS, *tables.SPACES, "E", "one"}
 _LIMITS = {r"\limits": "limits", r"\nolimits": "scripts"}
 
 
@@ -77,8 +80,7 @@ class Parser:
         token = self.tokens.single()
         if token == "{":
             return self.group().markup
-        name = token[1:]
-        if name in tables.SPACES or name in tables.STYLES or name in tables.FONT_SWITCHES or name == "not":
+        if token[1:] in _NO_SCRIPT or token.startswith((r"\begin", r"\hspace", r"\kern", r"\mkern")):
             raise TexError(f"Put braces around the script that starts with {token}.")
         return joined([self.atom(token)]).markup
 
@@ -96,12 +98,10 @@ class Parser:
         token = self.tokens.single()
         if token == "{":
             return self.group()
-        try:  # TeX takes one token, so \hat\mathbf{x} is \hat{\mathbf}{x}
-            return joined([replace(self, tokens=Tokens()).atom(token)])
-        except TexError:
-            if token[1:] in tables.ALLOWED:
-                raise TexError(f"Put braces around the argument that starts with {token}.") from None
-            raise
+        # TeX takes one token, so \hat\mathbf{x} is \hat{\mathbf}{x}.
+        if (command := re.match(r"\\([A-Za-z]+)", token)) and command[1] in _NO_ARGUMENT:
+            raise TexError(f"Put braces around the argument that starts with {token}.")
+        return joined([self.atom(token)])
 
     def option(self) -> str:
         if not self.tokens.skip("["):

@@ -111,7 +111,6 @@ SYMBOLS = {
     "iff": classed("relation", "thick ⟺ thick"),
     "colon": classed("punctuation", r"\:"),
     "bmod": classed("binary", '"mod"'),
-    "mod": Atom('quad"mod"space'),
     "indep": classed("relation", "⫫"),
     "notindep": classed("relation", "cancel(⫫, length: #130%, angle: #25deg)"),
 }
@@ -132,7 +131,7 @@ SIZES = {
 
 # In eighteenths of an em, as TeX counts them.
 SPACES = {",": 3, ":": 4, ">": 4, ";": 5, "!": -3, " ": 4.5, "enspace": 9, "quad": 18, "qquad": 36}
-SPACES |= {"thinspace": 3, "negthinspace": -3, "nonumber": 0, "notag": 0, "allowbreak": 0}
+SPACES |= {"thinspace": 3, "negthinspace": -3, "nonumber": 0, "notag": 0}
 UNITS = {"mu": 1, "em": 18, "ex": 7.75, "pt": 1.8, "mm": 5.12, "cm": 51.2, "in": 130}
 
 # {0} and {1} are the arguments.
@@ -150,6 +149,7 @@ COMMANDS = {
     **{"vec": "arrow({0})", "overrightarrow": "arrow({0})", "overleftarrow": "arrow.l({0})"},
     **{"ddot": "dot.double({0})", "mathring": "circle({0})"},
     "boldsymbol": "bold({0})",
+    "mod": 'quad"mod"space {0}',
     "pmod": r'quad\("mod"space {0}\)',
     "phantom": "std.hide({0})",
     "hphantom": "std.hide({0})",
@@ -201,7 +201,7 @@ _INSTEAD = {
     "centernot": r"Write \not.",
     "cr newline": r"Write \\.",
     "tiny small footnotesize large Large": r"Leave it out, or write \textstyle or \scriptstyle.",
-    "mathclap smash hfill vspace": "Leave it out.",
+    "allowbreak mathclap smash hfill vspace": "Leave it out.",
 }
 ADVICE = {name: advice for names, advice in _INSTEAD.items() for name in names.split()}
 ALLOWED = {*MACROS, *SYMBOLS, *SIZES, *SPACES, *COMMANDS, *CLASSES, *FONTS, *FONT_SWITCHES, *STYLES, *WORDS}
