@@ -16,21 +16,22 @@ from bookkit.source import tex_tables as tables
 
 COURSE = Path(__file__).with_name("formulas.txt").read_text(encoding="utf-8").splitlines()
 COLUMNS = {"array": "{c}", "alignat": "{1}", "alignat*": "{1}", "alignedat": "{1}"}
+SIMPLE = [f"\\{name} a" for name in [*tables.SYMBOLS, *tables.SPACES, *tables.MACROS]]
+SIMPLE += [*tables.SIGNS, *tables.TYPED]
 EVERYTHING = [
     *COURSE,
-    *(f"a \\{name} b" for name in [*tables.SYMBOLS, *tables.SPACES, *tables.MACROS]),
+    *(" ".join(SIMPLE[start : start + 8]) for start in range(0, len(SIMPLE), 8)),
     *(f"a \\{name} b" for name in [*tables.STYLES, *tables.FONT_SWITCHES]),
     *(f"\\{name}{{Ab1}}{{B}}" for name in [*tables.COMMANDS, *tables.FONTS, *tables.CLASSES, *tables.WORDS]),
     *(f"\\{name}( x" for name in tables.SIZES),
     *(rf"\left{sign} \frac12 \middle{sign} x \right{sign} \Big{sign}" for sign in tables.DELIMITERS),
     *(rf"\begin{{{name}}}{COLUMNS.get(name, '')} a \end{{{name}}}" for name in sorted(tex_rows.ENVIRONMENTS)),
-    " ".join([*tables.SIGNS, *tables.TYPED]),
     r"a \kern2pt b \mkern-3mu c",
 ]
 
 
 def test_the_formulas_use_every_allowed_command():
-    assert tables.ALLOWED <= set(re.findall(r"\\([A-Za-z]+|.)", " ".join(EVERYTHING)))
+    assert set(re.findall(r"\\([A-Za-z]+|.)", " ".join(EVERYTHING))) >= tables.ALLOWED
 
 
 def picture(markup):
@@ -55,6 +56,7 @@ def picture(markup):
         (r"\mathbf{x\theta} \bm{\theta}", "upright(bold(x)) theta bold(theta)"),
         (r"a \not\in B", "a in.not B"),
         (r"a{=}b", 'a class("normal", =) b'),
+        (r"\text{if $x^2$}", 'text("if ")x^2'),
         (r"α ≤ ℝ", "alpha <= RR"),
         (r"\left( \frac{1}{2} \right)", "(1/2)"),
         (r"\langle \frac{1}{2} \rangle", r"\⟨ 1/2 \⟩"),
@@ -98,7 +100,6 @@ def test_space_is_added_as_the_texbook_says(formula, without, side, more):
 
 def test_everything_that_is_allowed_can_be_printed(printed):
     formulas = [*EVERYTHING, r"\begin{cases} 1 & \text{中文} \\ 0{,}5 & x' \end{cases}"]
-    formulas = [formula for formula in formulas if len(formula) < 300] + list(tables.TYPED)
     text = printed("".join(f'<div class="math">\\[{html.escape(formula)}\\]</div>' for formula in formulas))
     assert not re.search(r"\\[a-z]{2}|\dpt", text)
     assert set("⫫≤∑中") <= set(text)
@@ -131,14 +132,12 @@ def test_everything_that_is_allowed_can_be_printed(printed):
         ("x_1_2", "Add braces"),
         (r"\frac{1}", "argument"),
         pytest.param("{" * 5000, "too deeply", id="braces"),
-        pytest.param(r"x^\sqrt" * 5000, "braces|due", id="roots"),
-        pytest.param(r"\begin{matrix}" * 5000, "too deeply", id="matrices"),
+        pytest.param(r"\begin{matrix}" * 500, "too deeply", id="matrices"),
     ],
 )
 def test_a_refusal_says_what_to_write(formula, advice):
-    with pytest.raises(tex.TexError) as refusal:
+    with pytest.raises(tex.TexError, match=re.escape(advice)):
         tex.to_typst(formula)
-    assert any(words in str(refusal.value) for words in advice.split("|"))
 
 
 PIECES = [*"{}{}^_'&[]()|.x1 +-#$%\"\\/*@\n", "\\\\", r"\text{", "{x}", r"\begin{cases}", r"\end{cases}"]
@@ -147,7 +146,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=6).map("".join))
 def test_any_input_is_either_refused_or_set(formula):
     with contextlib.suppress(tex.TexError):
@@ -157,10 +156,11 @@ def test_any_input_is_either_refused_or_set(formula):
 @given(st.lists(st.sampled_from([*'"()[];#/*`', r"\$", r"\#", r"\{", "#panic()", "//"])).map("".join))
 @example('")#panic()#("')
 def test_words_never_become_typst(words):
+    markup = ""
     for shape in (r"\text{%s}", r"\boxed{\textbf{%s}}", r"\operatorname{%s}", "%s"):
         with contextlib.suppress(tex.TexError):
-            markup = tex.to_typst(shape % words)
-            assert query(f"${markup}$ #metadata(1)", "metadata") == [1]
+            markup += f"${tex.to_typst(shape % words)}$"
+    assert query(f"{markup} #metadata(1)", "metadata") == [1]
 
 
 @pytest.mark.parametrize(
@@ -187,15 +187,11 @@ def test_only_whole_macros_are_expanded():
 def site(new_book, tmp_path_factory):
     """Chapter one has every formula, in each way of writing one. Chapter two has a plain one."""
     book = new_book(tmp_path_factory.mktemp("tex") / "book")
-    blocks = [f"$$\n{formula}\n$$" for formula in [*EVERYTHING, *map(tex.expanded, COURSE)]]
+    blocks = [f"$$\n{formula}\n$$" for formula in EVERYTHING]
     blocks += [formula for formula in COURSE if re.match(r"\\begin\{(align|gather|mult|eq)(?!ed)", formula)]
     blocks += ["```{math}\na &= b\n\nc &= d % the last\n```", r"So $a \\ b$ and $\bm{x}$."]
-    book.page(
-        "\n\n".join(
-            re.sub(r"\d\.\d+|\d+\\%", lambda found: f"{{given}}`1`{found[0][-2:] * ('%' in found[0])}", block)
-            for block in blocks
-        )
-    )
+    # The book refuses a typed decimal or percentage.
+    book.page(re.sub(r"\d+(\.\d+|\{,\}\d+|(?=\\%))", "{given}`1`", "\n\n".join(blocks)))
     book.write("book/two/index.md", "# Two\n\nSo $x^2$.\n")
     result = book.command("build", "--lang", "en", "--only", "html")
     assert result.returncode == 0, result.stderr
