@@ -22,7 +22,8 @@ def configure(app: Sphinx, config: Config) -> None:
 
 
 def make_portable(app: Sphinx, doctree: nodes.document) -> None:
-    for node in list(doctree.findall(lambda each: isinstance(each, nodes.math | nodes.math_block))):
+    formulas: list[nodes.Element] = [*doctree.findall(nodes.math), *doctree.findall(nodes.math_block)]
+    for node in formulas:
         try:
             formula = tex.portable(node.astext())
         except tex.TexError:

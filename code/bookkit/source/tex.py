@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from bookkit.source.tex_parser import Parser
-from bookkit.source.tex_tables import COMMANDS, FONTS, MACROS, TYPED, WORDS
+from bookkit.source.tex_tables import MACROS, TYPED, WORDS
 from bookkit.source.tex_tokens import TexError, Tokens
 
 __all__ = ["MACROS", "TexError", "expanded", "portable", "to_typst", "unwrap"]
@@ -113,12 +113,10 @@ def unwrap(text: str) -> str:
 
 def expanded(formula: str) -> str:
     """The formula without the book's macros, for a notebook, which does not know them."""
-    result, previous = "", ""
+    result = ""
     for piece in re.findall(r"\\[A-Za-z]+|\\.|.", formula, re.S):
-        name = piece[1:]
-        if name in MACROS:
-            is_argument = previous in (*COMMANDS, *FONTS, "sqrt", "bm")
-            piece = f"{{{MACROS[name]}}}" if is_argument else MACROS[name]
-        result += piece
-        previous = previous if piece.isspace() else name
+        # These two can be an argument without braces, as in \hat\E, and what they stand for cannot.
+        braced = piece in (r"\E", r"\one") and re.search(r"[\w}]\s*\Z", result)
+        expansion = MACROS.get(piece[1:], piece)
+        result += f"{{{expansion}}}" if braced else expansion
     return result

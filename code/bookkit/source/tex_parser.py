@@ -14,7 +14,7 @@ DEEPEST = 30
 _ENDS = re.compile(r"$|[}&]|\\\\|\\end\{|\\(?:right|middle|over|choose)$")
 # These cannot stand as a script, or as an argument, without braces.
 _NO_SCRIPT = {*tables.SPACES, *tables.STYLES, *tables.FONT_SWITCHES, "not", "dots", "mathop", "mod", "pmod"}
-_NO_ARGUMENT = tables.ALLOWED - {*tables.SYMBOLS, *tables.SPACES, "E", "one"}
+_NO_ARGUMENT = tables.ALLOWED - {*tables.SYMBOLS, *tables.SPACES, "E", "one"} | {"indep", "notindep"}
 _LIMITS = {r"\limits": "limits", r"\nolimits": "scripts"}
 
 
@@ -161,8 +161,8 @@ class Parser:
         if size := re.fullmatch(r"hspace\s*\{(.*)\}|m?kern([^A-Za-z].*)", name, re.S):
             return Atom(str(length(size[1] or size[2] or "")), "space")
         if name in tables.COMMANDS:
-            if name == "cfrac" and self.tokens.next == "[":
-                raise TexError(r"\cfrac takes no option here. Leave it out.")
+            if name in ("cfrac", "cancel") and self.tokens.next == "[":
+                raise TexError(f"\\{name} takes no option here. Leave it out.")
             arguments = [self.argument() for _ in range(1 + ("{1}" in tables.COMMANDS[name]))]
             kind = arguments[0].kind if name == "boldsymbol" else "normal"
             return Atom(tables.COMMANDS[name].format(*(each.markup for each in arguments)), kind)

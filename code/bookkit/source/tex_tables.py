@@ -162,7 +162,7 @@ CLASSES |= {"mathopen": "opening", "mathclose": "closing"}
 FONTS = {
     **{"mathrm": "upright({})", "mathbf": "upright(bold({}))", "mathit": "italic({})", "mathbb": "bb({})"},
     **{"mathcal": "cal({})", "mathscr": "scr({})", "mathfrak": "frak({})", "mathtt": "mono({})"},
-    "mathsf": "upright(sans({}))",
+    "mathsf": "upright(std.math.sans({}))",  # the templates have a `sans` of their own
 }
 # These two kinds last to the end of their group.
 FONT_SWITCHES = {name: FONTS[f"math{name}"] for name in ("rm", "bf", "it", "cal", "sf", "tt")}
@@ -174,7 +174,7 @@ WORDS = {
         "textbf": "text(weight: #700, {})",
         "textit": "italic({})",
         "texttt": "mono({})",
-        "textsf": "sans({})",
+        "textsf": "std.math.sans({})",
     },
 }
 # The parser has a rule for each of these.

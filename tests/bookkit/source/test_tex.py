@@ -11,6 +11,7 @@ import typst
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from bookkit.downloads import pdf
 from bookkit.source import tex, tex_rows
 from bookkit.source import tex_tables as tables
 
@@ -24,7 +25,7 @@ EVERYTHING = [
     *(f"a \\{name} b" for name in [*tables.STYLES, *tables.FONT_SWITCHES]),
     *(f"\\{name}{{Ab1}}{{B}}" for name in [*tables.COMMANDS, *tables.FONTS, *tables.CLASSES, *tables.WORDS]),
     *(f"\\{name}( x" for name in tables.SIZES),
-    *(rf"\left{sign} \frac12 \middle{sign} x \right{sign} \Big{sign}" for sign in tables.DELIMITERS),
+    *(rf"\left{sign} \frac12 \middle{sign} 1 \right{sign} \Big{sign}" for sign in tables.DELIMITERS),
     *(rf"\begin{{{name}}}{COLUMNS.get(name, '')} a \end{{{name}}}" for name in sorted(tex_rows.ENVIRONMENTS)),
     r"a \kern2pt b \mkern-3mu c",
 ]
@@ -100,9 +101,22 @@ def test_space_is_added_as_the_texbook_says(formula, without, side, more):
 
 def test_everything_that_is_allowed_can_be_printed(printed):
     formulas = [*EVERYTHING, r"\begin{cases} 1 & \text{中文} \\ 0{,}5 & x' \end{cases}"]
-    text = printed("".join(f'<div class="math">\\[{html.escape(formula)}\\]</div>' for formula in formulas))
+    text = printed(
+        "".join(
+            f'<div class="math line-{line}">\\[{html.escape(formula)}\\]</div>'
+            for line, formula in enumerate(formulas, start=1)
+        )
+    )
     assert not re.search(r"\\[a-z]{2}|\dpt", text)
     assert set("⫫≤∑中") <= set(text)
+
+
+def test_no_template_hides_a_name_that_formulas_use():
+    templates = "".join(path.read_text(encoding="utf-8") for path in Path(pdf.__file__).parent.glob("*.typ"))
+    markup = re.sub(r'\\.|"[^"]*"', " ", " ".join(map(tex.to_typst, EVERYTHING)))
+    used = set(re.findall(r"(?<![.\w-])[a-z]{2,}(?![\w:-])", markup))
+    assert "frac" in used
+    assert not used & set(re.findall(r"(?m)^#let ([\w-]+)", templates))
 
 
 @pytest.mark.parametrize(
