@@ -20,7 +20,7 @@ SIGNS = re.compile(
     r'class="[^"]*(sd-|dropdown|toggle|sidebar|topic|alert|task-list|download|only-dark|plate)'
     r'|<details(?![^>]*class="(solution|screen-only))'
 )
-TITLES = ".sidebar-title, .topic-title, .sd-card-body > .sd-card-title:first-child"
+TITLES = ":scope > :is(.sidebar-title, .topic-title), :scope > .sd-card-body:first-child > .sd-card-title"
 
 
 class Toggle(Block):
@@ -59,6 +59,9 @@ def flatten(body: BeautifulSoup) -> None:
         element.name, element["class"] = "div", " ".join(["admonition", "aside", *lines])
         element.insert(0, heading)
 
+    for title in body.select(".sd-tab-label, .sd-card-title, .sd-summary-title"):
+        if isinstance(first := title.contents[0], str):
+            title.contents[0].replace_with(first.lstrip())
     for unwanted in body.select("svg, .only-dark, .sd-tab-set > input"):
         unwanted.decompose()
     for label in body.select(".sd-tab-label"):
@@ -66,8 +69,7 @@ def flatten(body: BeautifulSoup) -> None:
     for element in body.select("details:not(.solution, .code-cell > *)"):
         aside(element, element.find("summary", recursive=False))
     for element in body.select(".sd-card, aside.sidebar, aside.topic, div.alert"):
-        first = element.find(["p", "div", "img"], class_=lambda name: name != "sd-card-body")
-        aside(element, first if first and first.css.match(TITLES) else None)
+        aside(element, element.select_one(TITLES))
     for title in body.select(".sd-card-title"):
         title.name, title["class"] = "p", "rubric"
     for link in body.select("a.sd-stretched-link"):

@@ -17,6 +17,7 @@ from bookkit.source.inline import FLANK
 from fairbook.language import t
 
 LOCATED = (nodes.paragraph, nodes.math_block, nodes.literal_block, nodes.table, nodes.list_item, Tag)
+HELD = "\ue002"  # around the number of a listing
 
 
 class Number(SphinxRole):
@@ -74,10 +75,22 @@ def _mend(element: Element, body: BeautifulSoup) -> None:
         element["style"] = f"{css}; color: {styles.meaning(css).get('color', 'inherit')}"
 
 
+def _restored(html: str, code: list[str]) -> str:
+    return re.sub(f"(?<=<pre>){HELD}([0-9]+){HELD}", lambda found: code[int(found[1])], html)
+
+
+def _uncoloured(code: str) -> str:
+    """Print and Jupyter colour code themselves."""
+    return code if re.search('class="(linenos|hll| ?-Color)', code) else re.sub("</?span[^>]*>", "", code)
+
+
 def finish_body(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
     if name not in state.current().project.pages:
         return
-    body = BeautifulSoup(context["body"], "html.parser")
+    # The colours of code are two thirds of a page's elements, so listings are kept from the parser.
+    pieces = re.split(r"(?s)(?<=<pre>)(<span></span>.*?)(?=</pre>)", context["body"])
+    code, pieces[1::2] = pieces[1::2], [f"{HELD}{i}{HELD}" for i in range(len(pieces) // 2)]
+    body = BeautifulSoup("".join(pieces), "html.parser")
     elements = body.find_all(True)
     for element in elements:
         _mend(element, body)
@@ -87,12 +100,12 @@ def finish_body(app: Sphinx, name: str, template: str, context: dict[str, Any], 
         folds.flatten(flat)
         folds.fold(body)
         html = str(flat)
-    files.write(body_file(Path(app.doctreedir), name), html)
+    files.write(body_file(Path(app.doctreedir), name), _restored(html, list(map(_uncoloured, code))))
     for element in elements:
         if "slide" in element.get_attribute_list("class"):
             element.extract()
     context["original"] = original.link(app, name, body)
-    context["body"] = re.sub(r'(?<=[" ])line-\d+(?=[" ])', "", str(body))
+    context["body"] = _restored(re.sub(r'(<\w+ [^<>]*?class="[^"]*?)\bline-\d+', r"\1", str(body)), code)
     context["left_out"] = not state.current().includes(name)
 
 
