@@ -21,7 +21,7 @@ class _Markdown(MarkdownConverter):
         tag = rf" \tag{{{number.text.strip('()')}}}" if number else ""
         formula = tex.expanded(tex.unwrap(node.text))
         if node.find_parent("table"):  # a bar would end the cell
-            formula = formula.replace("|", r"\vert ")
+            formula = formula.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
         return f"${formula}$" if node.name == "span" else f"\n\n$$\n{formula}{tag}\n$$\n\n"
 
     def escape(self, text: str, parent_tags: Any) -> str:

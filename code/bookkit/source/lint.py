@@ -46,7 +46,7 @@ def _hidden_names(page: Page) -> Iterator[str]:
 
 def _formulas(page: Page) -> Iterator[str]:
     for text in page.texts:
-        for formula in inline.formulas(numbers.marked_up(text)):
+        for formula in numbers.formulas(text):
             try:
                 tex.to_typst(inline.NUMBER_IN_MATH.sub("0", formula))
             except tex.TexError as error:

@@ -40,6 +40,11 @@ class Num:
         return f"{self.cells_above}:{self.expression}"
 
 
+def formulas(text: Text) -> list[str]:
+    """A displayed formula is one, even if its words hold dollars."""
+    return [text.text] if text.kind == "math" else inline.formulas(text.text)
+
+
 def marked_up(text: Text) -> str:
     return f"${text.text}$" if text.kind == "math" else text.text
 

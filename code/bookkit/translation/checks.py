@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from bookkit.source import files, inline, settings
-from bookkit.source.pages import MARKDOWN
 from bookkit.source.project import Project
+from bookkit.source.syntax import MARKDOWN
 from bookkit.translation import pofiles, quantities
 from bookkit.translation.catalogues import Catalogue, load, state
 from bookkit.translation.messages import SITE, Message
@@ -125,6 +125,8 @@ def _fixed(text: str, plain: bool, kind: str) -> Counter[str]:
         worded = _WORDED.fullmatch(found["content"] or "")
         if worded and found["role"] not in inline.NUMBER_ROLES:
             items += [f"{{{found['role']}}}`… <{worded[2]}>`", *inline.FIELD.findall(worded[1])]
+        elif found["role"] == "abbr":
+            items.append("{abbr}`…`")
         elif not found["escape"]:
             items.append(found[0])
     text = inline.running(text, kind)
@@ -132,7 +134,9 @@ def _fixed(text: str, plain: bool, kind: str) -> Counter[str]:
     if [token.type for token in blocks] != ["paragraph_open", "inline", "paragraph_close"] or text[0] == ":":
         items.append(f"The block markup at the start of “{text:.20}”")
     for token in (child for block in blocks for child in block.children or []):
-        if token.type in ("html_inline", "image", "link_open"):
+        if token.type == "image":  # its content is its description, which is translated
+            items.append(f"The image {token.attrs['src']}")
+        elif token.type in ("html_inline", "link_open") and token.markup != "linkify":
             items.append(token.content or f"The link to {token.attrs.get('href')}")
     return Counter(items)
 

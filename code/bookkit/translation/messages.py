@@ -38,7 +38,7 @@ def of_page(page: Page) -> list[Message]:
     for text in page.texts:
         if text.kind != "math" and has_words(text.text):
             found.append((text.line, Message(text.text, text.kind, text.section)))
-        for formula in inline.formulas(numbers.marked_up(text)):
+        for formula in numbers.formulas(text):
             words = inline.WORDS_IN_MATH.findall(formula)
             found += [(text.line, Message(word, "formula word", text.section)) for word in words if word]
     for cell in page.cells:
