@@ -38,12 +38,20 @@ def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
 
 def _attach(cell: Any, images: Path) -> None:
     """A notebook is downloaded alone, so it carries its images."""
-    for name in (
-        re.findall(r'[("]attachment:([^()"]+)[)"]', cell.source) if cell.cell_type == "markdown" else ()
-    ):
-        if (path := images / unquote(name)).is_file():
-            content = {mimetypes.guess_type(path)[0]: base64.b64encode(path.read_bytes()).decode()}
-            cell.setdefault("attachments", {})[path.name] = content
+
+    def source(found: re.Match[str]) -> str:
+        path = images / unquote(found[1])
+        if not path.is_file():  # a listing may show such a tag
+            return found[0]
+        kind, content = mimetypes.guess_type(path)[0], base64.b64encode(path.read_bytes()).decode()
+        if kind == "image/svg+xml":  # JupyterLab shows no attachment of this kind
+            return f'src="data:{kind};base64,{content}"'
+        name = found[1].replace("%", "_")
+        cell.setdefault("attachments", {})[name] = {kind: content}
+        return f'src="attachment:{name}"'
+
+    if cell.cell_type == "markdown":
+        cell.source = re.sub('src="attachment:([^"/]+)"', source, cell.source)
 
 
 def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:

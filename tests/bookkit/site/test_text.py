@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from bookkit.downloads import notebooks
+from bookkit.downloads import notebook_text
 
 TITLE = "Cost $5 <x-page> &amp; more"
 PAGE = r"""
@@ -112,7 +112,7 @@ def test_the_search_shows_a_title_as_text(book, program):
     ],
 )
 def test_a_notebook_shows_what_the_page_shows(html):
-    markdown = notebooks.markdown(BeautifulSoup(html, "html.parser"))
+    markdown = notebook_text.markdown(BeautifulSoup(html, "html.parser"))
     shown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
     before, after = (BeautifulSoup(each, "html.parser") for each in (html, shown))
     assert "".join(after.text.split()) == "".join(before.text.split())
