@@ -136,15 +136,19 @@
 #let code-block-caption(body) = block(sticky: true, below: 0.6em, captioned(body))
 
 // An image at the size that the page gives it, or else its own, but within the column. With no `side`, it is in a line.
-#let sized(path, alt, side, width: auto, height: auto, tallest: 190mm) = {
+#let sized(path, alt, side, width: auto, height: auto, tallest: 190mm, zoom: 1) = {
   let fitted(room) = {
     let given = if type(width) == ratio { width * room } else { width }
     let size = measure(image(path, alt: alt, width: given, height: if type(height) == ratio { auto } else { height }))
-    image(path, alt: alt, width: size.width * calc.min(1, room / size.width, tallest / size.height))
+    image(path, alt: alt, width: size.width * calc.min(if type(width) == ratio { 1 } else { zoom }, room / size.width, tallest / size.height))
   }
-  if side != none { block(width: 100%, layout(room => align(side, fitted(room.width)))) } else if type(width) == ratio {
-    box(width: width, baseline: 0.15em, image(path, alt: alt, width: 100%))
-  } else { context box(baseline: 0.15em, fitted(page.width - 70mm)) }
+  if side == auto { // a table measures its cells with no limit to their width
+    layout(room => fitted(calc.min(room.width, page.width - 70mm)))
+  } else if side != none {
+    block(width: 100%, layout(room => align(side, fitted(room.width))))
+  } else {
+    context box(baseline: 0.15em, fitted(page.width - 70mm))
+  }
 }
 
 // Several outputs under one caption, which may run over a page.

@@ -66,7 +66,9 @@ class Writer:
         elif node.name == "section":
             return written
         label = f"{self.page}#{node.attrs.get('id')}"
-        return f"#[{written}#label({string(label)})]" if label in self.labels else written
+        if label not in self.labels:
+            return written
+        return f"#[{written or '#metadata(none)'}#label({string(label)})]"
 
     def text(self, node: NavigableString) -> str:
         text, before = re.sub(r"[ \n]+", " ", node), node.previous_sibling
@@ -171,7 +173,7 @@ class Writer:
         return "" if "footnotes" in classes(tag) else "#rule()"
 
     def write_abbr(self, tag: Tag) -> str:
-        """Paper has no tooltip."""
+        """Paper has no tooltip, so the meaning follows, in the language's own brackets."""
         meaning = t("({citation})", citation=tag["title"]) if tag.get("title") else ""
         return self.all(tag.children) + (f"#{string(' ' + meaning)}" if meaning else "")
 
@@ -236,7 +238,7 @@ class Writer:
         return call(
             "sized",
             self.image_arguments(tag),
-            "none" if inline else side,
+            "none" if inline else "auto" if tag.find_parent("table") else side,
             width=length(size.get("width")),
             height=None if "width" in size else length(size.get("height")),
         )

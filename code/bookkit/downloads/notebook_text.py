@@ -11,6 +11,7 @@ from markdownify import MarkdownConverter
 from bookkit.source import styles, tex
 
 _BACKSLASH = "\ue001"  # while the other signs are escaped
+_BEYOND_MARKDOWN = "[colspan], [rowspan], td[style], th[style], p + *, ul, ol, dl, pre, table, div.math"
 
 
 class _Markdown(MarkdownConverter):
@@ -92,33 +93,25 @@ class _Markdown(MarkdownConverter):
 
     def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
         """A Markdown table has one row of headings, no spans, and one line in each cell."""
-        rows = [row.find_all(["td", "th"], recursive=False) for row in el.find_all("tr")]
-        rich = "[colspan], [rowspan], td[style], th[style], p + *, ul, ol, dl, pre, table, div.math"
-        if (
-            rows
-            and [bool(row) and row[-1].name == "th" for row in rows] == [True] + [False] * (len(rows) - 1)
-            and not el.select_one(rich)
-        ):
-            sides = (
-                {"text-center": ":-:", "text-right": "--:"}.get(cell.get_attribute_list("class")[-1], ":--")
-                if cell.get("class")
-                else "---"
-                for cell in rows[0]
-            )
-            head, _, body = (
-                text.strip().split("\n", 2) if len(rows) > 1 else (text.strip().split("\n")[0], "", "")
-            )
-            return f"\n\n{head}\n| {' | '.join(sides)} |\n{body}\n\n"
-        lines = ["<table>"]
-        for row in el.find_all("tr"):
-            if row.find_parent("table") is el:
-                lines += ["<tr>", *map(self.cell, row.find_all(["td", "th"], recursive=False)), "</tr>"]
-        return "\n\n" + "\n".join([*lines, "</table>"]) + "\n\n"
+        own = [row for row in el.find_all("tr") if row.find_parent("table") is el]
+        rows = [cells for row in own if (cells := row.find_all(["td", "th"], recursive=False))]
+        heads = [y for y, row in enumerate(rows) if row[-1].name == "th"]
+        if heads == [0] and not el.select_one(_BEYOND_MARKDOWN):
+            head, _, *body = text.strip().split("\n")
+            rule = f"| {' | '.join(map(_rule, rows[0]))} |"
+            return "\n".join(["\n", head, rule, *body, "\n"])
+        lines = [line for row in rows for line in ["<tr>", *map(self.cell, row), "</tr>"]]
+        return "\n".join(["\n", "<table>", *lines, "</table>", "\n"])
 
     def cell(self, el: Tag) -> str:
         kept = {name: str(el[name]) for name in ("colspan", "rowspan", "style") if name in el.attrs}
         content = self.convert(el.decode_contents()).strip()
         return f"{_opening(el.name, kept)}\n\n{content}\n\n</{el.name}>"
+
+
+def _rule(heading: Tag) -> str:
+    rules = {"text-left": ":--", "text-center": ":-:", "text-right": "--:"}
+    return next((rules[name] for name in heading.get_attribute_list("class") if name in rules), "---")
 
 
 def _opening(name: str, attributes: dict[str, str]) -> str:

@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -63,8 +64,8 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
     pieces = markdown(_simplified(body)).split(_MARK)
     for position, piece in enumerate(pieces):
         if position % 2 == 0:
-            if piece.strip():
-                yield nbformat.v4.new_markdown_cell(re.sub(r"\n{3,}", "\n\n", piece.strip()))
+            if text := _standing_alone(piece):
+                yield nbformat.v4.new_markdown_cell(text)
             if position == 0 and setup:
                 yield nbformat.v4.new_code_cell("\n".join(setup))
         elif (cell := page.cells[int(piece)]).answers:
@@ -72,6 +73,14 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
         elif "remove-cell" not in cell.tags:
             tags = sorted(KEPT_TAGS & set(cell.tags))
             yield nbformat.v4.new_code_cell(cell.source, metadata={"tags": tags} if tags else {})
+
+
+def _standing_alone(piece: str) -> str:
+    """A cell may cut a list or a quotation. It leaves their signs above it, and their indentation below."""
+    piece = re.sub(r"\n[ >\n]*(- |\d+\. )?\Z", "", piece)
+    indented = re.match(r"(?:(?: .*)?\n)*(?: .*)?", piece)
+    assert indented
+    return re.sub(r"\n{3,}", "\n\n", (textwrap.dedent(indented[0]) + piece[indented.end() :]).strip())
 
 
 def _simplified(body: str) -> BeautifulSoup:

@@ -5,7 +5,7 @@
 #let displayed = displayed.with(sizes: (1.2em, 1.1em, 1em, 0.9em))
 
 #let listing = listing.with(least: 1) // smaller code could not be read from the back
-#let sized = sized.with(tallest: 80mm)
+#let sized = sized.with(tallest: 80mm, zoom: 1.8)
 #let plate(caption, ..parts) = {
   grid(columns: (1fr,) * parts.pos().len(), gutter: 4mm, align: horizon, ..parts)
   if caption != none { captioned(caption) }

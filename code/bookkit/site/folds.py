@@ -36,6 +36,7 @@ def fold(body: BeautifulSoup) -> None:
     """Browsers open a <details> by keyboard, and for a search or a link, with no script."""
     for element in body.find_all(class_=["dropdown", "toggle"]):
         names = element.get_attribute_list("class")
+        element["class"] = " ".join(name for name in names if name not in ("dropdown", "toggle"))
         title = element.find(class_=["admonition-title", "box-title"], recursive=False)
         if title is None:
             element = element.wrap(body.new_tag("details", attrs={"class": "admonition"}))
@@ -54,7 +55,8 @@ def flatten(body: BeautifulSoup) -> None:
 
     def aside(element: Tag, title: Tag | None) -> None:
         heading = body.new_tag("p", attrs={"class": "admonition-title"})
-        heading.extend(list(title.extract().contents) if title else [])
+        if title and (title.extract().text.strip() or title.img):
+            heading.extend(list(title.contents))
         lines = [name for name in element.get_attribute_list("class") if name.startswith("line-")]
         element.name, element["class"] = "div", " ".join(["admonition", "aside", *lines])
         element.insert(0, heading)

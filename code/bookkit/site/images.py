@@ -3,6 +3,7 @@
 import mimetypes
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 from docutils import nodes
 from PIL import Image
@@ -69,20 +70,28 @@ def _measure(image: nodes.image, path: Path) -> None:
     promised = FORMATS[path.suffix.lower()]
     try:
         if promised == "SVG":
-            found = "SVG" if b"<svg" in path.read_bytes() else None
+            found = "SVG" if _is_drawing(image, path) else None
         else:
             with Image.open(path) as bitmap:
                 found = "JPEG" if bitmap.format == "MPO" else bitmap.format  # a camera's JPEG
                 if "width" not in image and "height" not in image:
                     image["width"] = f"{round(bitmap.width * image.attributes.pop('scale', 100) / 100)}px"
-    except (OSError, Image.DecompressionBombError):
+    except (OSError, ElementTree.ParseError, Image.DecompressionBombError):
         found = None
     if found != promised:
         _refuse(image, f"{path.name} cannot be read as {promised}. Save it again as PNG, JPEG, SVG or GIF.")
 
 
+def _is_drawing(image: nodes.image, path: Path) -> bool:
+    content = path.read_bytes()
+    if b"<foreignObject" in content:
+        _refuse(image, "This SVG holds HTML, which print cannot set. Export it as plain SVG, or as PNG.")
+    return ElementTree.fromstring(content).tag.endswith("}svg")
+
+
 def _refuse(image: nodes.image, message: str) -> None:
-    logging.getLogger(__name__).warning("%s", message, location=image)
+    place = image if image.line else image.parent  # Sphinx wipes the line of an image without alt text
+    logging.getLogger(__name__).warning("%s", message, location=place)
 
 
 def setup(app: Sphinx) -> None:

@@ -72,7 +72,7 @@ def _markdown(cell: SphinxDirective, text: str) -> nodes.Element:
     holder = tag("div")
     cell.state.nested_parse(StringList(text.split("\n")), 0, holder)
     for node in holder.findall(nodes.Element):
-        node.line = None  # a fault in it is the cell's
+        node.line = cell.lineno  # a fault in it is the cell's
         if isinstance(node, nodes.paragraph) and re.search(r"--|\.\.\.", node.astext()):
             node["support_smartquotes"] = False  # in data these are not a dash and an ellipsis
         if isinstance(node, nodes.math | nodes.math_block):

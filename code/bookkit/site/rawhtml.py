@@ -88,6 +88,8 @@ def check_page(app: Sphinx, tree: nodes.document) -> None:
         checker.finish()
     except Unfit as error:
         logging.getLogger(__name__).warning("%s cannot be set. %s", *error.args, location=checker.node)
+        for raw in tree.findall(nodes.raw):  # the build goes on, to find other faults
+            raw.clear()
 
 
 def of_cell(html: str) -> BeautifulSoup:
@@ -122,7 +124,7 @@ def _inline_styles(soup: BeautifulSoup) -> None:
                     continue
                 try:
                     chosen = by_id.get(selector) or soup.select(selector)
-                except Exception:  # noqa: BLE001  soupsieve has several kinds
+                except Exception:  # soupsieve has several kinds
                     raise Unfit(f"the style rule “{selector}”", "") from None
                 for tag in chosen:
                     tag["style"] = f"{tag.get('style', '')};{css}"

@@ -16,6 +16,15 @@ def test_a_list_keeps_its_numbers(printed):
     assert "3. third" in printed('<ol start="3"><li>third</li></ol>')
 
 
+def test_the_end_of_a_line_or_of_a_block_parts_words(printed):
+    text = printed("<p><em>one</em>\n<b>two</b></p><div>three</div><div>four</div>")
+    assert text.split()[-5:-1] == ["one", "two", "three", "four"]  # then the page's number
+
+
+def test_a_link_may_lead_to_what_shows_nothing(printed):
+    assert "there" in printed('<div id="cell"></div><p><a href="#cell">there</a></p>')
+
+
 def slide(body, show=""):
     return f'<div class="slide line-9" data-show="{show}"><p>Title</p><div>{body}</div></div>'
 

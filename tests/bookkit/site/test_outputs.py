@@ -66,7 +66,7 @@ FAULTS = [
     ("![](a.png)", ":alt: What it shows"),
     ("![A bitmap](a.bmp)", "Save it as PNG, JPEG, SVG or GIF"),
     ("![A false name](false.png)", "cannot be read as PNG"),
-    ('A <span style="opacity: 0">word</span>.', "the style “opacity: 0”"),
+    ('<div style="background: url(a.png)">A word.</div>', "the style “background: url"),
 ]
 
 

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from bookkit.downloads import notebook_text
+from bookkit.downloads import notebook_text, notebooks
 
 TITLE = "Cost $5 <x-page> &amp; more"
 PAGE = r"""
@@ -117,3 +117,10 @@ def test_a_notebook_shows_what_the_page_shows(html):
     before, after = (BeautifulSoup(each, "html.parser") for each in (html, shown))
     assert "".join(after.text.split()) == "".join(before.text.split())
     assert after.find().name == before.find().name
+
+
+def test_a_cell_in_a_list_leaves_the_list_readable():
+    html = "<ul><li><p>a</p><ul><li><p>b</p><p>CELL</p><p>c</p><p>d</p></li></ul></li></ul>"
+    above, below = notebook_text.markdown(BeautifulSoup(html, "html.parser")).split("CELL")
+    assert MarkdownIt().render(notebooks._standing_alone(above)).count("<li>") == 2
+    assert MarkdownIt().render(notebooks._standing_alone(below)) == "<p>c</p>\n<p>d</p>\n"
