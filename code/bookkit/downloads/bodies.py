@@ -5,6 +5,7 @@ from collections.abc import Set
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
+from bs4.element import AttributeValueList
 
 from bookkit.downloads import markup
 from bookkit.source import files
@@ -12,12 +13,13 @@ from bookkit.source.files import BookError
 from bookkit.source.pages import Page
 
 SCREEN_ONLY = {"headerlink", "screen-only", "backrefs", "fn-bracket"}
+_LISTING = re.compile(r"(?s)<pre\b.*?</pre>")
 
 
 class Body:
     def __init__(self, html: str, without: Set[str]) -> None:
         """`without` holds the classes that are left out."""
-        self.soup = BeautifulSoup(html, "html.parser")
+        self.soup = BeautifulSoup(_LISTING.sub(_uncoloured, html), "html.parser")
         self.links: list[Tag] = []
         self.ids: dict[str, Tag] = {}
         self._classes: dict[str, list[Tag]] = {}
@@ -33,7 +35,7 @@ class Body:
                 tag.decompose()
                 continue
             if "caption" in names and "toctree-wrapper" in markup.classes(parent):
-                tag.attrs = {"class": "rubric"}
+                tag["class"] = AttributeValueList(["rubric"])
             for name in names:
                 self._classes.setdefault(name, []).append(tag)
             if "id" in tag.attrs:
@@ -41,6 +43,11 @@ class Body:
             if tag.name == "a" and "href" in tag.attrs:
                 self.links.append(tag)
             self._walk(tag, without)
+
+
+def _uncoloured(listing: re.Match[str]) -> str:
+    """Typst colours the code again, and these are half of the tags that there are to parse."""
+    return re.sub(r'<span class="\w\w?">([^<]*)</span>', r"\1", listing[0])
 
 
 def _unwanted(tag: Tag, parent: Tag, without: Set[str]) -> bool:
