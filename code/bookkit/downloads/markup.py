@@ -148,10 +148,12 @@ class Writer:
         return f"#panel({string(kind)}, {self.inside(title) if title.contents else 'none'})[{content}]"
 
     def write_div(self, tag: Tag) -> str:
+        """One that holds words, and not blocks, is a paragraph."""
         text = self.all(tag.children)
         words = any(
-            each.strip() if isinstance(each, str) else each.name in RUNNING - {"p"} for each in tag.children
-        )  # type: ignore[attr-defined]
+            each.name in RUNNING - {"p"} if isinstance(each, Tag) else each.text.strip()
+            for each in tag.children
+        )
         return f"\n\n{text}\n\n" if words else text
 
     def write_center(self, tag: Tag) -> str:

@@ -62,7 +62,7 @@ class _Markdown(MarkdownConverter):
         return f'\n\n<p style="text-align: {sides[0]}">{image}</p>\n\n' if sides else f"\n\n{image}\n\n"
 
     def as_html(self, el: Tag, text: str, parent_tags: Any) -> str:
-        kept = {name: str(el[name]) for name in ("title", "style") if name in el.attrs}
+        kept: dict[str, str] = {name: str(el[name]) for name in ("title", "style") if name in el.attrs}
         return (
             text
             if "_noformat" in parent_tags and el.name != "kbd"
@@ -104,7 +104,9 @@ class _Markdown(MarkdownConverter):
         return "\n".join(["\n", "<table>", *lines, "</table>", "\n"])
 
     def cell(self, el: Tag) -> str:
-        kept = {name: str(el[name]) for name in ("colspan", "rowspan", "style") if name in el.attrs}
+        kept: dict[str, str] = {
+            name: str(el[name]) for name in ("colspan", "rowspan", "style") if name in el.attrs
+        }
         content = self.convert(el.decode_contents()).strip()
         return f"{_opening(el.name, kept)}\n\n{content}\n\n</{el.name}>"
 

@@ -41,7 +41,9 @@ def write(table: Tag, inside: Callable[[Tag | None], str], place: str) -> str:
             array(f"{key}: {value}" for key, value in {"body": body, **options}.items()) if options else body
         )
 
-    cells = ", ".join(array(written(cell, x, y) for x, cell in enumerate(row)) for y, row in enumerate(grid))
+    content = ", ".join(
+        array(written(cell, x, y) for x, cell in enumerate(row)) for y, row in enumerate(grid)
+    )
     widths = [
         length(styles.declared(str(col.get("style", ""))).get("width")) for col in lines if col.name == "col"
     ]
@@ -50,7 +52,7 @@ def write(table: Tag, inside: Callable[[Tag | None], str], place: str) -> str:
     )
     return call(
         "tabular",
-        f"({cells},)",
+        f"({content},)",
         array(sides),
         array(string(_longest_word(column)) for column in single),
         caption,
@@ -85,7 +87,7 @@ def _grid(rows: list[list[Tag]], heads: int) -> tuple[list[list[Tag | None]], di
         for cell in row:
             while (x, y) in slots:
                 x += 1
-            wide, tall = (int(str(cell.get(name, 1))) for name in ("colspan", "rowspan"))
+            wide, tall = (int(str(cell.get(name, "1"))) for name in ("colspan", "rowspan"))
             wide = next((i for i in range(wide) if (x + i, y) in slots), wide)
             tall = min(tall, (heads if y < heads else len(rows)) - y)
             slots |= dict.fromkeys(itertools.product(range(x, x + wide), range(y, y + tall)))

@@ -145,7 +145,7 @@ def _align(table: Tag) -> None:
         del row["style"]
         column, head = 0, row.find_parent("thead")
         for cell in row.find_all(["td", "th"]):
-            span = int(str(cell.get("colspan", 1)))
+            span = int(str(cell.get("colspan", "1")))
             if column < levels if head else cell.name == "th":
                 cell["class"] = "text-left"
             else:
