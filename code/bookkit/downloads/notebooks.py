@@ -4,6 +4,7 @@ import base64
 import json
 import mimetypes
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,12 +40,20 @@ def write(edition: Edition, bodies: dict[str, str], site: Path) -> None:
 
 def _attach(cell: Any, images: Path) -> None:
     """A notebook is downloaded alone, so it carries its images."""
-    for name in (
-        re.findall(r'[("]attachment:([^()"]+)[)"]', cell.source) if cell.cell_type == "markdown" else ()
-    ):
-        if (path := images / unquote(name)).is_file():
-            content = {mimetypes.guess_type(path)[0]: base64.b64encode(path.read_bytes()).decode()}
-            cell.setdefault("attachments", {})[path.name] = content
+
+    def source(found: re.Match[str]) -> str:
+        path = images / unquote(found[1])
+        if not path.is_file():  # a listing may show such a tag
+            return found[0]
+        kind, content = mimetypes.guess_type(path)[0], base64.b64encode(path.read_bytes()).decode()
+        if kind == "image/svg+xml":  # JupyterLab shows no attachment of this kind
+            return f'src="data:{kind};base64,{content}"'
+        name = found[1].replace("%", "_")
+        cell.setdefault("attachments", {})[name] = {kind: content}
+        return f'src="attachment:{name}"'
+
+    if cell.cell_type == "markdown":
+        cell.source = re.sub('src="attachment:([^"/]+)"', source, cell.source)
 
 
 def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
@@ -57,8 +66,8 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
     pieces = markdown(_simplified(body)).split(_MARK)
     for position, piece in enumerate(pieces):
         if position % 2 == 0:
-            if piece.strip():
-                yield nbformat.v4.new_markdown_cell(re.sub(r"\n{3,}", "\n\n", piece.strip()))
+            if text := _standing_alone(piece):
+                yield nbformat.v4.new_markdown_cell(text)
             if position == 0 and setup:
                 yield nbformat.v4.new_code_cell("\n".join(setup))
         elif (cell := page.cells[int(piece)]).answers:
@@ -66,6 +75,14 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
         elif "remove-cell" not in cell.tags:
             tags = sorted(KEPT_TAGS & set(cell.tags))
             yield nbformat.v4.new_code_cell(cell.source, metadata={"tags": tags} if tags else {})
+
+
+def _standing_alone(piece: str) -> str:
+    """A cell may cut a list or a quotation. It leaves their signs above it, and their indentation below."""
+    piece = re.sub(r"\n[ >\n]*(- |\d+\. )?\Z", "", piece)
+    indented = re.match(r"(?:(?: .*)?\n)*(?: .*)?", piece)
+    assert indented
+    return re.sub(r"\n{3,}", "\n\n", (textwrap.dedent(indented[0]) + piece[indented.end() :]).strip())
 
 
 def _simplified(body: str) -> BeautifulSoup:
