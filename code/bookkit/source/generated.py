@@ -1,6 +1,7 @@
 """Pages that end in a line such as `% generated: library` get the rest of their MyST from the library.
 
 The text is added before anything else reads the page, so it is translated and printed like any other.
+The library is read, not imported: importing it takes seconds, and would miss an edit made during a preview.
 """
 
 import ast
@@ -33,59 +34,69 @@ def _sheets() -> Iterator[str]:
 
 
 def _library() -> Iterator[str]:
-    for path in sorted([*PACKAGE.glob("*.py"), *PACKAGE.glob("*/__init__.py")]):
-        name = path.parent.name if path.stem == "__init__" else path.stem
-        module = _tree(files.read(path))
-        names = _tree(files.read(stub)) if (stub := path.with_suffix(".pyi")).exists() else module
-        homes = sorted(path.parent.glob("*.py")) if path.stem == "__init__" else [path]
-        defined = {
-            node.name: node
-            for home in homes
-            for node in _tree(files.read(home)).body
-            if isinstance(node, Definition)
-        }
-        if name != PACKAGE.name and (public := [each for each in _public(names) if each in defined]):
-            yield f"(library-{name})=\n## `fairbook.{name}`"
-            yield from _docstring(module)
-            for each in public:
-                label = each.replace("_", "-") if each.islower() else f"{each.lower()}-class"
-                yield f"(library-{name}-{label})=\n### `{each}`"
-                yield from _entry(defined[each])
+    for path in sorted(PACKAGE.glob("[!_]*")):
+        if path.suffix == ".py":
+            yield from _module(path.stem, [path])
+        elif (path / "__init__.py").exists():
+            # "__init__.py" sorts before its stub, which has `__all__`, and before the private modules.
+            yield from _module(path.name, sorted([*path.glob("_*.py"), *path.glob("_*.pyi")]))
 
 
-def _public(module: ast.Module) -> list[str]:
-    lists = (node for node in module.body if isinstance(node, ast.Assign))
-    return next((ast.literal_eval(n.value) for n in lists if ast.unparse(n.targets[0]) == "__all__"), [])
+def _module(name: str, paths: list[Path]) -> Iterator[str]:
+    """The names in `__all__` that these files define. The first file has the module's docstring."""
+    trees = [_tree(files.read(path)) for path in paths]
+    public: list[str] = []
+    defined: dict[str, Definition] = {}
+    for node in (node for tree in trees for node in tree.body):
+        match node:
+            case ast.Assign(targets=[ast.Name("__all__")]):
+                public = ast.literal_eval(node.value)
+            case ast.FunctionDef() | ast.ClassDef():
+                defined[node.name] = node
+    if entries := [defined[each] for each in public if each in defined]:
+        yield f"(library-{name})=\n## `fairbook.{name}`"
+        yield from _docstring(trees[0])
+    for entry in entries:
+        label = entry.name.replace("_", "-") if entry.name.islower() else f"{entry.name.lower()}-class"
+        yield f"(library-{name}-{label})=\n### `{entry.name}`"
+        yield from _class(entry) if isinstance(entry, ast.ClassDef) else _function(entry.name, entry)
 
 
-def _entry(node: Definition) -> Iterator[str]:
-    if isinstance(node, ast.FunctionDef):
-        yield _signature(node.name, node)
-        yield from _docstring(node)
-        return
+def _function(name: str, node: ast.FunctionDef) -> Iterator[str]:
+    yield _call(f"{name}({_parameters(node)})")
+    yield from _docstring(node)
+
+
+def _class(node: ast.ClassDef) -> Iterator[str]:
     methods = {each.name: each for each in node.body if isinstance(each, ast.FunctionDef)}
-    fields = [
-        ast.unparse(each.target)
-        + (f"={ast.unparse(each.value)}" if isinstance(each.value, ast.Constant) else "")
-        for each in node.body
-        if isinstance(each, ast.AnnAssign)
-    ]
-    initial = methods.get("__init__")
-    yield _signature(node.name, initial) if initial else _call(f"{node.name}({', '.join(fields)})")
+    fields = ", ".join(_field(each) for each in node.body if isinstance(each, ast.AnnAssign))
+    yield _call(f"{node.name}({_parameters(methods['__init__']) if '__init__' in methods else fields})")
     yield from _docstring(node)
     for name, method in methods.items():
-        is_property = "property" in map(ast.unparse, method.decorator_list)
-        if not name.startswith("_") and (ast.get_docstring(method) or not is_property):
-            full = f"{node.name}.{name}"
-            yield _call(full) if is_property else _signature(full, method)
+        if name.startswith("_"):
+            continue
+        if "property" not in map(ast.unparse, method.decorator_list):
+            yield from _function(f"{node.name}.{name}", method)
+        elif ast.get_docstring(method):
+            yield _call(f"{node.name}.{name}")
             yield from _docstring(method)
 
 
-def _signature(name: str, function: ast.FunctionDef) -> str:
+def _parameters(function: ast.FunctionDef) -> str:
     for argument in ast.walk(function.args):
         if isinstance(argument, ast.arg):
             argument.annotation = None
-    return _call(f"{name}({re.sub(r'^(self|cls)(, |$)', '', ast.unparse(function.args))})")
+    return re.sub(r"^(self|cls)(, |$)", "", ast.unparse(function.args))
+
+
+def _field(node: ast.AnnAssign) -> str:
+    """A field of a dataclass or a named tuple, written as a parameter."""
+    default = node.value
+    if isinstance(default, ast.Call) and ast.unparse(default.func) == "field":
+        options = {each.arg: each.value for each in default.keywords}
+        factory = options.get("default_factory")
+        default = ast.Call(factory, [], []) if factory else options.get("default")
+    return ast.unparse(node.target) + (f"={ast.unparse(default)}" if default else "")
 
 
 def _call(text: str) -> str:

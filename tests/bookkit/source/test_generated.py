@@ -1,7 +1,9 @@
 import importlib
+import inspect
 import pkgutil
 import re
 
+import numpy as np
 from bs4 import BeautifulSoup
 
 import fairbook
@@ -14,6 +16,40 @@ def test_the_reference_has_every_public_name_and_no_other():
     modules = [importlib.import_module(f"fairbook.{name}") for name in names]
     public = {name for module in modules for name in module.__all__}
     assert set(re.findall(r"^### `(\w+)`", generated.rest("% generated: library\n"), re.M)) == public
+
+
+def test_each_signature_and_docstring_is_the_one_that_python_finds():
+    page = generated.rest("% generated: library\n")
+    entries = re.findall(r"\(library-(\w+)-[\w-]+\)=\n### `(\w+)`\n\n```.*\n([^`]+)```\n\n(.*)", page)
+    assert len(entries) == page.count("\n### ")
+    for module, name, call, opening in entries:
+        real = getattr(getattr(fairbook, module), name)
+        shown = eval(f"(lambda {call.strip()[len(name) + 1 : -1]}: None)", {"np": np})
+        parameters = [
+            each.replace(annotation=each.empty) for each in inspect.signature(real).parameters.values()
+        ]
+        assert inspect.signature(shown) == inspect.Signature(parameters), name
+        assert re.sub(r"[`\\]", "", opening) == real.__doc__.splitlines()[0].replace("`", "")
+
+
+WORLD = """
+__all__ = ["World"]
+
+@dataclass
+class World:
+    noise: Table = field(repr=False)
+    shift: float = -1 / 3
+    seed: int = field(default=7)
+    names: list = field(default_factory=list)
+"""
+
+
+def test_the_reference_keeps_any_default_and_follows_an_edit(book, monkeypatch):
+    monkeypatch.setattr(generated, "PACKAGE", book.root / "library")
+    for seed in "78":
+        book.write("library/worlds.py", WORLD.replace("7", seed))
+        page = generated.rest("% generated: library\n")
+        assert f"World(noise, shift=-1 / 3, seed={seed}, names=list())" in page
 
 
 def test_a_data_sheet_may_hold_numbers_and_its_page_may_not(book):
