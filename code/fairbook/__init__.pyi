@@ -12,4 +12,5 @@ from . import worlds as worlds
 from .causal import decompose
 from .criteria import audit
 
+__version__: str
 __all__ = ["audit", "decompose"]

@@ -5,9 +5,19 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import fairbook
+
+NO_PRESS = """\
+`fairbook {verb}` needs the press, which makes the book, but {missing} is not installed.
+`pip install ./code` gives the library alone. For the press too, run this in a copy of the book's repository:
+
+    pip install .
+"""
+
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="fairbook", description="Build, preview and translate the book.")
+    top.add_argument("--version", action="version", version=f"fairbook {fairbook.__version__}")
     verbs = top.add_subparsers(dest="verb", required=True)
     languages = argparse.ArgumentParser(add_help=False)
     languages.add_argument(
@@ -51,8 +61,12 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
-    from bookkit.building.commands import run
-    from bookkit.source.files import BookError
+    try:
+        from bookkit.building.commands import run
+        from bookkit.source.files import BookError
+    except ModuleNotFoundError as error:
+        print(NO_PRESS.format(verb=options.verb, missing=error.name), end="", file=sys.stderr)
+        return 1
 
     try:
         run(options)

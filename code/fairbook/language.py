@@ -11,7 +11,7 @@ from babel import Locale, numbers
 __all__ = ["number", "t", "use"]
 
 _PACKAGE = Path(__file__).parent
-# An installed package carries the book; a checkout has it two levels up.
+# An installed package carries the book, or only its catalogues; a checkout has them two levels up.
 SOURCE = _PACKAGE / "source" if (_PACKAGE / "source").is_dir() else _PACKAGE.parents[1]
 FONTS = _PACKAGE / "fonts"
 
@@ -26,11 +26,13 @@ def use(code: str, page: str | None = None) -> None:
         known = sorted(path.parent.name for path in SOURCE.glob("locales/*/library.po"))
         if code not in known:
             raise ValueError(f"The book is not translated into {code!r}. Choose from {['en', *known]}.")
-        for name in ["library", *([f"book/{page}"] if page else [])]:
-            path = SOURCE / "locales" / code / f"{name}.po"
-            if path.exists():  # a page that is not translated yet keeps its English labels
-                entries = polib.pofile(path.read_text(encoding="utf-8-sig")).translated_entries()
-                labels |= {entry.msgid: entry.msgstr for entry in entries if not entry.msgctxt}
+        folder = SOURCE / "locales" / code
+        # A page goes by its full name, of which "book/" may be left out.
+        candidates = [folder / f"{page}.po", folder / f"book/{page}.po"] if page else []
+        own = [path for path in candidates if path.exists()]  # none, if the page is not translated yet
+        for path in [folder / "library.po", *own[:1]]:
+            entries = polib.pofile(path.read_text(encoding="utf-8-sig")).translated_entries()
+            labels |= {entry.msgid: entry.msgstr for entry in entries if not entry.msgctxt}
     activate(code, labels)
 
 

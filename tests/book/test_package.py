@@ -1,17 +1,94 @@
+"""The two wheels: everything, and the library alone."""
+
+import importlib.metadata
+import os
 import subprocess
 import sys
+import tomllib
 import zipfile
+
+import pytest
+from packaging.requirements import Requirement
 
 from bookkit.source import files
 
 
+def unpacked_wheel(folder, target):
+    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", target]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    with zipfile.ZipFile(next(target.glob("*.whl"))) as wheel:
+        wheel.extractall(target / "unpacked")
+    return target / "unpacked"
+
+
+def names(*folders, start):
+    return {path.relative_to(start).as_posix() for path in files.under(*folders)}
+
+
 def test_the_wheel_carries_the_whole_book(project, tmp_path):
-    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
-    subprocess.run(command, cwd=project.root, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        carried = set(wheel.namelist())
-    root = project.root
-    source = [*files.under(root / "book", root / "locales"), root / "_toc.yml", root / "_config.yml"]
-    wanted = {f"fairbook/source/{path.relative_to(root).as_posix()}" for path in source}
-    code = files.under(root / "code/fairbook", root / "code/bookkit")
-    assert wanted | {path.relative_to(root / "code").as_posix() for path in code} <= carried
+    root, code = project.root, project.root / "code"
+    source = {*names(root / "book", root / "locales", start=root), "_toc.yml", "_config.yml"}
+    wanted = {f"fairbook/source/{name}" for name in source} | names(
+        code / "fairbook", code / "bookkit", start=code
+    )
+    whole = unpacked_wheel(root, tmp_path)
+    assert wanted <= names(whole, start=whole)
+
+
+@pytest.fixture(scope="module")
+def light(project, tmp_path_factory):
+    return unpacked_wheel(project.root / "code", tmp_path_factory.mktemp("light"))
+
+
+def test_the_light_wheel_has_the_library_and_its_catalogues_but_no_press(project, light):
+    root, code = project.root, project.root / "code"
+    catalogues = {f"fairbook/source/{name}" for name in names(root / "locales", start=root)}
+    assert catalogues | names(code / "fairbook", start=code) | {"fairbook/py.typed"} <= names(
+        light, start=light
+    )
+    assert not (light / "bookkit").exists()
+
+
+def alone(light, program):
+    """Run with the light wheel first on the path, and without the press that this environment has."""
+    script = f"import sys; sys.modules['bookkit'] = None\n{program}"
+    environment = os.environ | {"PYTHONPATH": str(light), "PYTHONUTF8": "1"}
+    return subprocess.run(
+        [sys.executable, "-c", script], cwd=light, env=environment, capture_output=True, encoding="utf-8"
+    )
+
+
+TRANSLATING = """
+from fairbook import language
+print(language.SOURCE)
+for code in ("fr", "zh_CN"):
+    language.use(code, "criteria/practice")
+    print(language.t("Selection rate"))
+"""
+
+
+def test_the_library_alone_speaks_each_language(light):
+    said = alone(light, TRANSLATING).stdout.splitlines()
+    assert said == [str(light / "fairbook/source"), "Taux de sélection", "选中率"]
+
+
+def test_the_command_alone_says_how_to_get_the_press(light):
+    result = alone(light, "from fairbook._command import main; sys.exit(main(['build']))")
+    assert result.returncode == 1
+    assert "pip install .\n" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_library_and_all_that_it_needs_take_at_most_600_megabytes(project, light):
+    waiting = tomllib.loads((project.root / "code/pyproject.toml").read_text())["project"]["dependencies"]
+    needed = {}
+    while waiting:
+        requirement = Requirement(waiting.pop())
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            package = importlib.metadata.distribution(requirement.name)
+            if package.name not in needed:
+                needed[package.name] = package
+                waiting += package.requires or []
+    assert {"sphinx", "typst", "dowhy"}.isdisjoint(name.lower() for name in needed)
+    paths = [*files.under(light), *(file.locate() for package in needed.values() for file in package.files)]
+    assert sum(path.stat().st_size for path in paths if path.exists()) <= 600e6

@@ -78,3 +78,21 @@ def test_only_a_whole_number_is_written_as_one(value):
 def test_a_notebook_runs_when_its_page_has_no_catalogue_yet():
     language.use("fr", "new/page")
     assert language.t("Group") == "Groupe"
+
+
+@pytest.mark.parametrize(
+    ("page", "word"), [("one/index", "Un"), ("book/one/index", "Un"), ("mine/index", "Mien"), (None, "Word")]
+)
+def test_a_page_goes_by_its_full_name_or_without_book(tmp_path, monkeypatch, page, word):
+    monkeypatch.setattr(language, "SOURCE", tmp_path)
+    catalogues = {
+        "library": ("Group", "Groupe"),
+        "book/one/index": ("Word", "Un"),
+        "mine/index": ("Word", "Mien"),
+    }
+    for name, (english, french) in catalogues.items():
+        path = tmp_path / f"locales/fr/{name}.po"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f'msgid "{english}"\nmsgstr "{french}"\n')
+    language.use("fr", page)
+    assert (language.t("Group"), language.t("Word")) == ("Groupe", word)
