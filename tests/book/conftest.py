@@ -9,7 +9,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
 
 from bookkit.source.project import Project
 from fairbook import language
@@ -23,8 +24,15 @@ def project():
 
 
 @pytest.fixture(scope="session")
-def site():
-    subprocess.run([Path(sys.executable).with_name("fairbook"), "build"], cwd=PROJECT.root, check=True)
+def site(tmp_path_factory, worker_id):
+    """One worker builds it while the others wait, so that no file is replaced under a running test."""
+    own = tmp_path_factory.getbasetemp()
+    status = (own if worker_id == "master" else own.parent) / "build-status"
+    with FileLock(status.with_suffix(".lock")):
+        if not status.exists():
+            command = [Path(sys.executable).with_name("fairbook"), "build"]
+            status.write_text(str(subprocess.run(command, cwd=PROJECT.root, check=False).returncode))
+    assert status.read_text() == "0", "The book does not build. Run make to see why."
     return PROJECT.work / "site"
 
 
@@ -38,8 +46,9 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="module")
 def browser(program):
     path = program(os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    expect.set_options(timeout=30_000)  # the other workers may be keeping every core busy
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -75,20 +84,25 @@ def page(browser, address):
     assert problems == []
 
 
+SETTLE = """async (unfold) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await window.MathJax?.startup?.promise;
+    if (unfold) document.querySelectorAll("article details").forEach((fold) => fold.open = true);
+    await frame(), await frame(), await document.fonts.ready, await frame(), await frame();
+}"""
+
+
 @pytest.fixture
 def visit(page, address):
-    """Open a page, with its folds if asked, and wait until its formulas and fonts are in place."""
+    """Open a page, and wait until its formulas and fonts are in place."""
 
-    def open_page(path, unfold=False):
+    def open_page(path):
         page.goto(f"{address}/{path}.html")
-        page.evaluate(
-            """async (unfold) => {
-                const frame = () => new Promise(requestAnimationFrame);
-                await window.MathJax?.startup?.promise;
-                if (unfold) document.querySelectorAll("article details").forEach((fold) => fold.open = true);
-                await frame(), await frame(), await document.fonts.ready, await frame(), await frame();
-            }""",
-            unfold,
-        )
+        page.evaluate(SETTLE, False)
 
     return open_page
+
+
+@pytest.fixture
+def unfold(page):
+    return partial(page.evaluate, SETTLE, True)

@@ -2,15 +2,6 @@ from playwright.sync_api import expect
 from scipy.stats import norm
 
 
-def test_every_page_loads_cleanly_and_fits_a_phone(project, page, visit, code):
-    page.set_viewport_size({"width": 375, "height": 700})
-    for name in project.pages:
-        visit(f"{code}/{name}", unfold=True)
-        assert page.locator("article mjx-container").count() == page.locator("article .math").count(), name
-        assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0, name
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
-
-
 def test_the_switcher_keeps_the_page_and_the_section(page, address):
     page.goto(f"{address}/index.html")
     page.click("a[lang=en]")

@@ -4,7 +4,6 @@ import math
 import os
 import re
 import unicodedata
-from collections import Counter
 from functools import cache
 
 import nbclient
@@ -25,37 +24,101 @@ def squeezed(text):
 
 
 @cache
-def text_of(path):
+def pages_of(path):
     with pypdfium2.PdfDocument(path) as document:
-        return squeezed("".join(page.get_textpage().get_text_range() for page in document))
+        return [squeezed(page.get_textpage().get_text_range()) for page in document]
+
+
+def text_of(path):
+    return "".join(pages_of(path))
 
 
 @cache
-def on_site(site, code, selector):
-    pages = [path for path in sorted(site.glob(f"{code}/book/**/*.html")) if path.stem != "downloads"]
-    soups = [BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in pages]
-    return [tag for soup in soups for tag in soup.article.select(selector)]
+def article(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").article
 
 
-def test_every_number_on_the_site_is_in_the_book_with_solutions(site, code):
-    printed = text_of(site / code / "downloads/book-solutions.pdf")
-    shown = Counter(squeezed(tag.text) for tag in on_site(site, code, ".num"))
+def on_site(project, site, code, selector):
+    """In reading order."""
+    names = [name for name in project.pages if not name.endswith("/downloads")]
+    return [tag for name in names for tag in article(site / code / f"{name}.html").select(selector)]
+
+
+CONTEXT = 12  # characters on each side of a number
+TURN = r"[^\f]{0,1500}\f[^\f]{0,1500}?"  # the turn of a page, with its notes, running head and floats
+
+
+def words(side, *stops):
+    """The text on one side, up to an element of one of these classes."""
+    for each in side:
+        if each.name and set(stops) & set(each.get_attribute_list("class")):
+            return
+        yield squeezed(each.text)
+
+
+def turned(text, cuts):
+    return "|".join(re.escape(text[:cut]) + TURN + re.escape(text[cut:]) for cut in cuts)
+
+
+def in_context(number):
+    """Patterns for a number with the words on one side of it, since a page may turn on the other."""
+    # Print rewrites a formula, and the search has gone past the previous number.
+    before = "".join(reversed(list(words(number.previous_siblings, "math", "num"))))[-CONTEXT:]
+    after = "".join(words(number.next_siblings, "math"))[:CONTEXT]
+    value = f"({re.escape(squeezed(number.text))})"
+    left, right = f"(?<={re.escape(before)})", f"(?={re.escape(after)})"
+    if min(len(before), len(after)) > 3:
+        return [left + value, value + right]
+    # One side is too short to tell the place, so a page must be allowed to turn within the other.
+    ways = [left + value + right]
+    ways += [f"(?:{turned(before, range(1, len(before) + 1))}){value}{right}"] if before else []
+    ways += [f"{left}{value}(?={turned(after, range(len(after)))})"] if after else []
+    return ways
+
+
+def places(patterns, printed):
+    """Where each number is found, after the one before it. None if it is not."""
+    position = 0
+    for ways in patterns:
+        span = None
+        for way in ways:  # the earliest wins, so a later way need not look past it
+            if found := way.search(printed, position, span[0] if span else len(printed)):
+                span = found.span(1)
+        position = span[1] if span else position
+        yield span
+
+
+def test_every_number_on_the_site_is_in_its_place_in_the_book_with_solutions(project, site, code):
+    printed = "\f".join(pages_of(site / code / "downloads/book-solutions.pdf"))
+    shown = on_site(project, site, code, ".num")
     assert len(shown) > 50
-    assert {number: times for number, times in shown.items() if printed.count(number) < times} == {}
+    orders = {}  # figures float and footnotes sink, so each kind keeps an order of its own
+    for number in shown:
+        aside = number.find_parent(["figcaption", "caption", "aside"])
+        orders.setdefault(aside and aside.name, []).append(number)
+    for ordered in orders.values():
+        patterns = [list(map(re.compile, in_context(number))) for number in ordered]
+        spans = list(places(patterns, printed))
+        lost = [(each.text, each.parent.text) for each, span in zip(ordered, spans, strict=True) if not span]
+        assert lost[:3] == []
+        for start, end in spans[::150]:  # a number that left the PDF would be noticed
+            assert None in places(patterns, printed[:start] + printed[end:])
 
 
-def test_numbering_equals_the_sites(site, code):
+def test_numbering_equals_the_sites(project, site, code):
     printed = text_of(site / code / "downloads/book.pdf")
-    for number in on_site(site, code, ".caption-number, h2 .section-number"):
+    for number in on_site(project, site, code, ".caption-number, h2 .section-number"):
         if not number.find_parent(class_="solution"):
             title = re.split(r"\\\(|#", number.parent.text.removeprefix(number.text))[0]
             assert squeezed(number.text.strip(". ") + title[:12]) in printed
 
 
-def test_only_the_lecturers_book_has_the_answers(site, code):
+def test_only_the_lecturers_book_has_the_answers(project, site, code):
     students, lecturers = (text_of(site / code / addresses.book(solutions=each)) for each in (False, True))
     answers = [
-        squeezed(tag.text) for tag in on_site(site, code, ".solution p, .feedback") if not tag.select(".math")
+        squeezed(tag.text)
+        for tag in on_site(project, site, code, ".solution p, .feedback")
+        if not tag.select(".math")
     ]
     openings = [answer[:60] for answer in answers if len(answer) > 40]
     assert not any(opening in students for opening in openings)
@@ -163,8 +226,7 @@ def test_every_printed_answer_passes_its_check_and_a_wrong_one_fails(project, si
         run = Edition(project, code).run(name)
         solved = [(cell, answers) for cell, answers in zip(page.cells, run.answers, strict=True) if answers]
         checks = [cell.source for cell in notebook.cells if cell.source.startswith('check("')]
-        soup = BeautifulSoup((site / code / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
-        solutions = [each for each in soup.select(".solution") if each.select("[data-starter]")]
+        solutions = article(site / code / f"{name}.html").select(".solution:has([data-starter])")
         for (cell, answers), check_cell, solution in zip(solved, checks, solutions, strict=True):
             printed, typed = list(printed_in_solution(page, cell, run)), {}
             for answer, values in answers.items():

@@ -16,10 +16,11 @@ def soup(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
-def test_numbers_are_the_same_in_every_language(site, code):
-    english = json.loads((site / "en/numbers.json").read_text(encoding="utf-8"))
-    assert json.loads((site / code / "numbers.json").read_text(encoding="utf-8")) == english
-    assert ["black.fpr", 805 / (805 + 990)] in english["book/criteria/practice"]
+def test_a_published_number_is_the_one_that_propublica_counted(site, code):
+    published = json.loads((site / code / "numbers.json").read_text(encoding="utf-8"))
+    assert ["black.fpr", 805 / (805 + 990)] in published["book/criteria/practice"]
+    shown = [number.text for number in soup(site / code / "book/criteria/practice.html").select(".num")]
+    assert ("45\u00a0%" if code == "fr" else "45%") in shown
 
 
 def test_nothing_is_untranslated(project, site):
@@ -58,11 +59,11 @@ def test_a_citation_leads_to_the_same_work_in_every_language(site, code):
 
 def test_no_markup_or_slide_is_left_in_a_page(project, site, code):
     for name in project.pages:
-        article = BeautifulSoup(str(soup(site / code / f"{name}.html").article), "html.parser")
+        article = soup(site / code / f"{name}.html").article
         assert not article.select(".slide")
-        for literal in article.select("pre, code, .math"):
-            literal.decompose()
-        assert not re.search(r"\*\*|`|:::|\u200b|\[\^", article.text), name
+        literal = {id(text) for each in article.select("pre, code, .math") for text in each.strings}
+        prose = "".join(text for text in article.strings if id(text) not in literal)
+        assert not re.search(r"\*\*|`|:::|\u200b|\[\^", prose), name
 
 
 def test_a_chapter_has_all_its_parts(project, chapter):
