@@ -14,6 +14,7 @@ PEOPLE = pd.DataFrame({"g": rng.integers(200, size=20_000), "r": rng.random(20_0
 PEOPLE["y"] = rng.random(20_000) < PEOPLE.r
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "call",
     [

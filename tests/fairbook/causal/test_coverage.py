@@ -14,6 +14,7 @@ def direct(table, **roles):
     return decompose(pd.DataFrame(table), **ROLES, **roles).effects.loc["ctf_de"]
 
 
+@pytest.mark.slow
 def test_forty_people_a_group_show_what_is_planted():
     found = []
     for seed in range(20):

@@ -40,7 +40,8 @@ def test_trees_find_a_nonlinear_truth_that_linear_learners_miss():
     assert (lines.effects.estimate - truth).abs().max() > 0.025
 
 
-def test_coverage_in_a_quick_study():
+@pytest.mark.slow
+def test_coverage_in_a_small_study():
     """With 100 samples a true 95% falls below 87% about once in 2,000 times. The benchmark takes 1,000."""
     world = HiringWorld(interaction=0.25)
     found = [
@@ -56,7 +57,7 @@ def test_coverage_in_a_quick_study():
     )
 
 
-@pytest.mark.parametrize("per_cell", [1, 2])
+@pytest.mark.parametrize("per_cell", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_plug_in_intervals_cover_when_cells_are_nearly_empty(per_cell):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(

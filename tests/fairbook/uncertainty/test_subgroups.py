@@ -28,6 +28,7 @@ def test_holm_agrees_with_statsmodels():
     np.testing.assert_allclose(holm(p), multipletests(p, method="holm")[1])
 
 
+@pytest.mark.slow
 def test_a_fair_world_raises_few_alarms_where_plain_tests_raise_many():
     rng = np.random.default_rng(0)
     results = [search(world(rng)) for _ in range(300)]
