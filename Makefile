@@ -14,7 +14,7 @@ test-slow: .venv/ready
 	.venv/bin/pytest -m slow
 
 test-book: .venv/ready
-	.venv/bin/pytest -m "" tests/book
+	.venv/bin/pytest -m "" --dist worksteal tests/book
 
 lint: .venv/ready
 	.venv/bin/ruff check .
