@@ -1,11 +1,12 @@
 title: Algorithmic Fairness
 author: The fairbook authors
 copyright: "2026"
-exclude_patterns: [".*", _build, code, locales, tests] # Sphinx would search them at every save
+exclude_patterns: [".*", _build, code, locales, tests] # these hold no pages
 bibtex_bibfiles: [book/references.bib]
 
 execute:
   execute_notebooks: "off" # bookkit runs the cells, and knows when a result is stale
+  timeout: 600 # a cell that runs for more seconds than this is stopped; -1 for no limit
 latex:
   use_jupyterbook_latex: false
 
@@ -23,7 +24,6 @@ sphinx:
       - bookkit.site
     language: en
     nitpicky: true
-    include_patterns: ["book/**"]
     myst_enable_extensions: [colon_fence, dollarmath]
     myst_footnote_transition: false
     math_numfig: true

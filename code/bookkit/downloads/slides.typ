@@ -4,6 +4,13 @@
 
 #let displayed = displayed.with(sizes: (1.2em, 1.1em, 1em, 0.9em))
 
+#let listing = listing.with(least: 1) // smaller code could not be read from the back
+#let sized = sized.with(tallest: 80mm)
+#let plate(caption, ..parts) = {
+  grid(columns: (1fr,) * parts.pos().len(), gutter: 4mm, align: horizon, ..parts)
+  if caption != none { captioned(caption) }
+}
+
 #let any-table = tabular
 #let tabular(..arguments) = text(size: 21pt, any-table(..arguments))
 
@@ -22,7 +29,7 @@
 
 #let cover(number, name) = page(fill: blue, align(horizon, {
   set text(white)
-  block(text(size: 24pt, chapter-name(number)))
+  if number != none { block(text(size: 24pt, chapter-name(number))) }
   title(text(size: 44pt, name))
   block(above: 22mm, settings.book)
   for note in settings.notes { block(spacing: 0.6em, text(size: 12pt, note)) }
