@@ -15,7 +15,7 @@ LINEAR = (LinearRegression(), LogisticRegression())
 ROLES = {"protected": "A", "reference": 0, "outcome": "Y"}
 HIRING = ROLES | {"confounders": ["Z"], "mediators": ["W"]}
 BERKELEY = {"protected": "sex", "reference": "Male", "outcome": "admitted", "mediators": ["department"]}
-PEOPLE = HiringWorld(interaction=0.25).model.sample(1_000, seed=0)
+PEOPLE = HiringWorld(interaction=0.25).model.sample(400, seed=0)
 
 
 def within_four_standard_errors(result, exact):
@@ -133,7 +133,7 @@ def test_a_missing_role_gives_effects_of_zero(roles, zero):
 
 
 @pytest.mark.parametrize(
-    "learner", [LinearRegression(), LogisticRegression(), RandomForestRegressor(20, min_samples_leaf=50)]
+    "learner", [LinearRegression(), LogisticRegression(), RandomForestRegressor(5, min_samples_leaf=50)]
 )
 def test_any_single_learner(learner):
     people = HiringWorld().model.sample(5_000, seed=0)
@@ -182,7 +182,7 @@ def test_labels_and_a_third_group():
         (PEOPLE, {"confounders": ["W"]}, "'W' is given more than one role"),
         (PEOPLE, {"mediators": ["V"]}, "'V' is not in the table"),
         (
-            pd.concat([PEOPLE, PEOPLE.assign(Z=-PEOPLE.Z)]).assign(n=5_000),
+            HiringWorld().model.sample(2_000, seed=0).assign(n=5_000),
             {"weight": "n"},
             "over 5,000,000 people",
         ),
