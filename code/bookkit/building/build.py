@@ -134,6 +134,7 @@ def _same_numbers(editions: list[Edition]) -> None:
                 ours for ours, theirs in zip(values, first[name], strict=True) if ours != theirs
             ]:
                 raise BookError(
-                    f"{name}.md: `{differing[0][0]}` differs between {editions[0].code} and {edition.code}. "
+                    f"{files.shown(edition.project.pages[name].path)}: `{differing[0][0]}` differs between "
+                    f"{editions[0].code} and {edition.code}. "
                     "Seed the page's randomness, and keep translated labels out of its calculations."
                 )

@@ -130,4 +130,5 @@ def html(edition: Edition, offered: list[str], site: Path, doctrees: Path) -> No
         )
     if failure:
         report = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).replace(f"{Path.cwd()}{os.sep}", "")
-        raise BookError(re.sub(r"\s*Extension error.*\n.*A warning stops.*", "", report).strip())
+        report = re.sub(r"\s*Extension error.*\n.*A warning stops.*", "", report)
+        raise BookError(files.relocate(report).strip())

@@ -62,7 +62,7 @@ class Deck:
         if notices:
             options.append(f"notice: {writer.inside(notices[0])}")
         headline, body = slide.find_all(True, recursive=False)
-        text = writer.inside(body) if body.text.strip() else "none"
+        text = writer.inside(body) if body.text.strip() or body.img else "none"
         return f"#slide({writer.inside(headline)}, {text}, {', '.join(options)})"
 
     def exhibit(self, label: str, place: str) -> tuple[Tag, Writer]:

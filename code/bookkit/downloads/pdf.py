@@ -70,7 +70,8 @@ def _past_margin(content: bytes, margin: float) -> Iterator[tuple[int, str]]:
 
 def _find(text: str, sources: Sequence[Path], problem: str) -> str:
     for path in sources:
-        for number, line in enumerate(files.read(path).split("\n"), start=1):
+        lines = [line.text for line in files.origins.get(path, ())] or files.read(path).split("\n")
+        for number, line in enumerate(lines, start=1):
             if text[-30:] in line:
                 return files.fault(path, number, problem)
     return problem

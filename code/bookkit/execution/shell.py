@@ -25,6 +25,7 @@ class Stream:
 
     def __init__(self, stream: Any, path: Path) -> None:
         self._stream = stream
+        stream.reconfigure(line_buffering=True)
         with path.open("ab") as file:
             os.dup2(file.fileno(), stream.fileno())
         self._file = path.open(encoding="utf-8", errors="replace", newline="")

@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "FAIRBOOK_SEED": "0",  # lots that a page leaves unseeded are the same in every language
     "PYTHONOPTIMIZE": "",  # the pages' assertions must run
     "PYTHONWARNINGS": "",  # and their warnings must be seen
+    "PYTHONUNBUFFERED": "",  # or a signal could cut a long answer short
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",

@@ -52,7 +52,8 @@ def _survey(project: Project) -> str:
     """What the glossary and the list of downloads say of the other pages."""
     terms = [project.locale(code) / "terms.csv" for code in list(project.languages)[1:]]
     kinds = [(addresses.has_notebook(page), "slide" in page.directives) for page in project.pages.values()]
-    return files.digest(glossary.sections(project), kinds, *filter(Path.exists, terms))
+    chapters = [chapter.name for chapter in project.chapters]
+    return files.digest(glossary.sections(project), kinds, chapters, *filter(Path.exists, terms))
 
 
 def _shared(app: Sphinx) -> str:

@@ -47,13 +47,14 @@ class Blend:
         rich = sparse.hstack([plain, EXTRA * np.hstack([squares, side * few])], format="csr")
         values, own = np.hstack([side, few]), np.arange(len(a)) + len(a) * a
 
+        kinds, kind = np.unique(values, axis=0, return_inverse=True)  # like people get one prediction
         found = np.empty((len(targets), 2 * len(a), 3))
         for k, target in enumerate(targets):
             rows, y = own[fold != k], target[fold != k]
             straight, curved = (x @ _ridge(x[rows], y) for x in (plain, rich))
             trees = HistGradientBoostingRegressor(**self._trees(len(y)))
             trees.fit(values[rows], (y - curved[rows]).round(6))
-            found[k] = np.column_stack([straight, curved, curved + trees.predict(values)])
+            found[k] = np.column_stack([straight, curved, curved + trees.predict(kinds)[kind]])
         shares = _shares(found[fold, own], targets[fold, np.arange(len(a))])
         return (found @ shares).reshape(len(targets), 2, -1)[:, groups]
 

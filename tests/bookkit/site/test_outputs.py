@@ -62,8 +62,6 @@ FAULTS = [
         "```{code-cell} python\n:caption: Gone.\n:tags: [remove-output]\n1\n```",
         "has a caption, but shows nothing",
     ),
-    ("```{code-cell} python\nfrom IPython.display import Image\nImage('a.png')\n```", ":alt: What it shows"),
-    ("![](a.png)", ":alt: What it shows"),
     ("![A bitmap](a.bmp)", "Save it as PNG, JPEG, SVG or GIF"),
     ("![A false name](false.png)", "cannot be read as PNG"),
     ('<div style="background: url(a.png)">A word.</div>', "the style “background: url"),

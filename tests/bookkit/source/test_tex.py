@@ -12,8 +12,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bookkit.downloads import pdf
-from bookkit.source import tex, tex_rows
-from bookkit.source import tex_tables as tables
+from bookkit.source import tex
+from bookkit.source.tex import rows, tables
 
 COURSE = Path(__file__).with_name("formulas.txt").read_text(encoding="utf-8").splitlines()
 COLUMNS = {"array": "{c}", "alignat": "{1}", "alignat*": "{1}", "alignedat": "{1}"}
@@ -26,7 +26,7 @@ EVERYTHING = [
     *(f"\\{name}{{Ab1}}{{B}}" for name in [*tables.COMMANDS, *tables.FONTS, *tables.CLASSES, *tables.WORDS]),
     *(f"\\{name}( x" for name in tables.SIZES),
     *(rf"\left{sign} \frac12 \middle{sign} 1 \right{sign} \Big{sign}" for sign in tables.DELIMITERS),
-    *(rf"\begin{{{name}}}{COLUMNS.get(name, '')} a \end{{{name}}}" for name in sorted(tex_rows.ENVIRONMENTS)),
+    *(rf"\begin{{{name}}}{COLUMNS.get(name, '')} a \end{{{name}}}" for name in sorted(rows.ENVIRONMENTS)),
     r"a \kern2pt b \mkern-3mu c",
 ]
 

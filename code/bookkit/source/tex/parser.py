@@ -4,11 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 
-from bookkit.source import tex_rows
-from bookkit.source import tex_tables as tables
-from bookkit.source.tex_spacing import EMPTY, joined, space
-from bookkit.source.tex_tables import Atom, classed
-from bookkit.source.tex_tokens import TexError, Tokens, length, unknown_character, unknown_command
+from bookkit.source.tex import rows, tables
+from bookkit.source.tex.spacing import EMPTY, joined, space
+from bookkit.source.tex.tables import Atom, classed
+from bookkit.source.tex.tokens import TexError, Tokens, length, unknown_character, unknown_command
 
 DEEPEST = 30
 _ENDS = re.compile(r"$|[}&]|\\\\|\\end\{|\\(?:right|middle|over|choose)$")
@@ -124,7 +123,7 @@ class Parser:
         return tables.DELIMITERS[self.tokens.pop()]
 
     def environment(self, token: str, first: bool = False) -> str:
-        return tex_rows.environment(token[7:-1], self.tokens, lambda: self.sequence().markup, first)
+        return rows.environment(token[7:-1], self.tokens, lambda: self.sequence().markup, first)
 
     def atom(self, token: str) -> Atom:
         if token == "{":  # in TeX, a group is ordinary whatever it holds
@@ -216,7 +215,7 @@ class Parser:
                 return Atom(f"{name}({inside})")
             case "substack":
                 self.tokens.expect("{")
-                grid = tex_rows.read(self.tokens, lambda: small.sequence().markup, "}")
+                grid = rows.read(self.tokens, lambda: small.sequence().markup, "}")
                 return Atom(grid.matrix("delim: #none", 0.1, "script({})"))
             case "not":
                 while self.tokens.skip(r"\!"):  # these only move the stroke

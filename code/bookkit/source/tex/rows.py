@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bookkit.source.tex_tables import boxed
-from bookkit.source.tex_tokens import TexError, Tokens, length, nearest
+from bookkit.source.tex.tables import boxed
+from bookkit.source.tex.tokens import TexError, Tokens, length, nearest
 
 MATRICES = {"matrix": "#none", "pmatrix": '"("', "bmatrix": '"["', "Bmatrix": '"{"', "vmatrix": '"|"'}
 MATRICES |= {"Vmatrix": '"‖"', "smallmatrix": "#none"}

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from bookkit.source import tex_tables as tables
+from bookkit.source.tex import tables
 
 _LENGTH = rf"\s*([-+]?(?:[0-9]{{1,3}}(?:\.[0-9]{{0,9}})?|\.[0-9]{{1,9}}))\s*({'|'.join(tables.UNITS)})\s*"
 _TOKEN = re.compile(

@@ -1,11 +1,11 @@
-"""The TeX of a formula, for the site, the notebooks and print. `tex_tables` is the allow-list."""
+"""The TeX of a formula, for the site, the notebooks and print. `tables` is the allow-list."""
 
 import re
 import unicodedata
 
-from bookkit.source.tex_parser import Parser
-from bookkit.source.tex_tables import MACROS, TYPED, WORDS
-from bookkit.source.tex_tokens import TexError, Tokens
+from bookkit.source.tex.parser import Parser
+from bookkit.source.tex.tables import MACROS, TYPED, WORDS
+from bookkit.source.tex.tokens import TexError, Tokens
 
 __all__ = ["MACROS", "TexError", "expanded", "portable", "to_typst", "unwrap"]
 

@@ -1,6 +1,6 @@
 """Set atoms side by side, with the space that TeX would put between them."""
 
-from bookkit.source.tex_tables import Atom
+from bookkit.source.tex.tables import Atom
 
 EMPTY = Atom('""')
 
