@@ -22,6 +22,7 @@ from bookkit.execution.wording import Wording
 from bookkit.source import files
 
 CODE = (types.ModuleType, types.FunctionType, type)
+_PLAIN = {str, int, float, bool, type(None)}
 _CACHED = type(functools.cache(len))
 
 
@@ -112,6 +113,8 @@ class _Data(NumpyHasher):
         # One is left by `with open(...) as file`. The other, in each figure, changes whenever it is read.
         elif isinstance(value, io.IOBase) or type(value).__name__ == "CallbackRegistry":
             value = type(value).__name__
+        elif type(value) is np.ndarray and value.dtype == object and set(map(type, value.flat)) <= _PLAIN:
+            value = ["array", repr(value.tolist())]  # much faster than one label at a time
         elif isinstance(value, types.FunctionType | _CACHED) or (
             isinstance(value, type) and value.__module__ == "__main__"
         ):

@@ -51,7 +51,7 @@ def _of_package(folder: Path) -> list[Message]:
     return [
         message
         for path in sorted(folder.rglob("*.py"))
-        for message in _of_module(path.stem, files.read(path))
+        for message in _of_module(path.stem.lstrip("_"), files.read(path))
     ]
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from fairbook.criteria._rates import share
 
-POINTS = 2**15  # the model sees this many points of the paths at a time, which bounds the memory
+POINTS = 2**12  # the model sees this many points of the paths at a time, which fit in the processor's cache
 
 Function = Callable[[np.ndarray], np.ndarray]
 

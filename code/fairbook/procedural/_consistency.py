@@ -84,23 +84,26 @@ def consistency(
             f"There must be one logit or decision per person, not an array of shape {accepted.shape}."
         )
 
+    person = np.flatnonzero(matches["twin"] >= 0)
+    if not len(person):
+        raise ValueError("Nobody has a twin within the `caliper`. Widen it, or match on fewer features.")
+
+    def explain(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        x, baseline = people.x[rows], people.baseline[person]
+        phi = integrated_gradients(model, x, baseline, steps=steps)
+        return phi, completeness_error(model, x, baseline, phi)
+
+    first, first_error = explain(person)
+
     def compare(kind: str) -> pd.DataFrame:
-        person = np.flatnonzero(matches[kind] >= 0)
-        if not len(person):
-            raise ValueError(
-                f"Nobody has a {kind} within the `caliper`. Widen it, or match on fewer features."
-            )
-        match, baseline = matches[kind].to_numpy()[person], people.baseline[person]
-        first, second = (
-            integrated_gradients(model, people.x[i], baseline, steps=steps) for i in (person, match)
-        )
-        errors = [
-            completeness_error(model, people.x[i], baseline, phi)
-            for i, phi in ((person, first), (match, second))
-        ]
+        match = matches[kind].to_numpy()[person]
+        second, error = explain(match)
         columns = {"match": match, "distance": matches[f"{kind}_distance"].to_numpy()[person]}
         columns |= {"cec": cec(first, second), "unscaled": np.linalg.norm(first - second, axis=1)}
-        columns |= {"completeness": np.maximum(*errors), "same": accepted[person] == accepted[match]}
+        columns |= {
+            "completeness": np.maximum(first_error, error),
+            "same": accepted[person] == accepted[match],
+        }
         return pd.DataFrame(columns, index=pd.Index(person, name="person"))
 
     pairs, control = compare("twin"), compare("control")
