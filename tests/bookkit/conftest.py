@@ -1,5 +1,9 @@
 """A book of one short chapter, in a temporary folder."""
 
+import contextlib
+import io
+import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
@@ -11,11 +15,14 @@ import polib
 import pypdfium2
 import pytest
 
+from bookkit.building import build
 from bookkit.downloads import pdf
 from bookkit.downloads.documents import Press
+from bookkit.execution.workers import Workers
 from bookkit.source.project import Project
 from bookkit.translation.edition import Edition
 from fairbook import language
+from fairbook._command import main
 
 CONTENTS = """
 format: jb-book
@@ -27,6 +34,8 @@ parts:
       - file: book/one/index
       - file: book/two/index
 """
+PRELOADED = ["bookkit.site", "bookkit.building.build", "bookkit.downloads.pdf", "bookkit.downloads.notebooks"]
+PRELOADED += ["jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinx_book_theme", "sphinx.builders.latex"]
 
 
 class Book:
@@ -71,12 +80,35 @@ class Book:
         self.write(f"locales/{code}/book/one/index.po", str(catalogue))
         return self.root / f"locales/{code}/book/one/index.po"
 
-    def command(self, *arguments, program="fairbook"):
+    def command(self, *arguments):
+        """Run `fairbook` in this process, which saves seconds of imports."""
+        out, errors = io.StringIO(), io.StringIO()
+        with contextlib.chdir(self.root), contextlib.redirect_stdout(out), contextlib.redirect_stderr(errors):
+            status = main(list(map(str, arguments)))
+        return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
+
+    def program(self, program, *arguments):
         path = Path(sys.executable).with_name(program)
         return subprocess.run([path, *arguments], cwd=self.root, capture_output=True, text=True, check=False)
 
     def built(self, name, code="en"):
         return self.root / "_build/site" / code / name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_processes():
+    """The tests share the processes that import IPython and Sphinx. Each job still gets a fresh copy."""
+    shared, run, path = Workers(), Workers.run, os.environ.get("PYTHONPATH")
+
+    def run_warm(own, job):
+        return run(shared if os.environ.get("PYTHONPATH") == path else own, job)
+
+    with pytest.MonkeyPatch.context() as patch, contextlib.closing(shared):
+        patch.setattr(Workers, "run", run_warm)
+        if sys.platform == "linux":
+            patch.setattr(build, "START", "forkserver")
+            multiprocessing.set_forkserver_preload(PRELOADED)
+        yield
 
 
 @pytest.fixture

@@ -20,6 +20,8 @@ from bookkit.source import files, lint
 from bookkit.source.files import BookError
 from bookkit.translation.edition import Edition
 
+START = "spawn"  # how the processes of the editions and the PDFs start
+
 
 def build(order: Order) -> None:
     project, started = order.project, time.monotonic()
@@ -76,7 +78,7 @@ def _run_pages(editions: list[Edition]) -> None:
         return -long if run[0] is editions[0] else long
 
     if waiting:
-        workers, runs = Workers(project, len(waiting)), sorted(waiting, key=turn)
+        workers, runs = Workers(len(waiting)), sorted(waiting, key=turn)
         jobs = {f"{each.code}: ran {name}": partial(each.run, name, workers) for each, name in runs}
         with _closed(ThreadPoolExecutor(_cores())) as threads, contextlib.closing(workers):
             _together(threads, jobs)
@@ -85,7 +87,7 @@ def _run_pages(editions: list[Edition]) -> None:
 def _drafted(order: Order, editions: list[Edition]) -> dict[str, dict[str, bytes]]:
     """The files of each edition's site."""
     # Each job has a new process, which gives back its memory when it ends.
-    pool = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), max_tasks_per_child=1)
+    pool = ProcessPoolExecutor(_cores(), multiprocessing.get_context(START), max_tasks_per_child=1)
     with _closed(ThreadPoolExecutor(len(editions))) as threads, _closed(pool):
         jobs = {threads.submit(_draft, drafts.Draft(order, each), pool): each.code for each in editions}
         return {jobs[done]: done.result() for done in as_completed(jobs)}

@@ -72,7 +72,7 @@ class Draft:
     def make(self) -> Record:
         """This needs a process of its own: Sphinx, the current language and the watch are global."""
         edition, project = self.edition, self.order.project
-        watch = Watch(project.root, ignored=[project.work])  # for images, the bibliography and the press
+        watch = Watch(ignored=[project.work])  # for images, the bibliography and the press
 
         # These are slow to import, and an unchanged book does without them.
         from bookkit.building import prints
@@ -97,7 +97,7 @@ class Draft:
         pages = {page.path for page in project.pages.values()}
         pages -= {path_of(read, project.root).resolve() for read in state.included}
         reads = {k: found for k, found in watch.reads.items() if path_of(k, project.root) not in pages}
-        self.store.put(self.key, json.dumps(record).encode(), reads | (self.last[1] if self.last else {}))
+        self.store.put(self.key, json.dumps(record).encode(), (self.last[1] if self.last else {}) | reads)
         return record
 
     def _checksums(self) -> dict[str, str]:

@@ -42,7 +42,9 @@ class Kernel:
         sys.path.insert(0, job["folder"])
         watch.fall_back_on(Path(job["data"]), LIBRARY)
         wording = Wording(job["language"], job["labels"], watch.reads)
-        self.expensive = Expensive(Store(Path(job["cache"]), watch.root, job["labels"]), shell, wording)
+        self.expensive = Expensive(
+            Store(Path(job["cache"]), Path(job["root"]), job["labels"]), shell, wording
+        )
         _start_afresh()
 
     def run(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from typing import Any
 
 from bookkit.source import files
 
-# What was found, under a way of looking and a path, such as "content book/one/rates.csv".
+# What was found, under a way of looking and a path, such as "content /course/book/rates.csv".
 Reads = dict[str, str]
 LABEL = "label "  # in place of a way of looking, before the English of a label that was translated
 
@@ -96,9 +96,8 @@ def _callers() -> Iterator[tuple[str, str]]:
 class Watch:
     """Fills `reads` from now until the process ends. Installed packages count by their versions instead."""
 
-    def __init__(self, root: Path, ignored: list[Path]) -> None:
+    def __init__(self, ignored: list[Path]) -> None:
         self.reads: Reads = {}
-        self.root = root.resolve()
         self._ignored = [*INSTALLED, *DEVICES, *map(str, ignored)]
         self._made: set[str] = set()  # the process's own files, which tell it nothing new
         self._thread = threading.local()
@@ -145,20 +144,17 @@ class Watch:
                 self._thread.busy = False
 
     def _name(self, path: Any) -> str | None:
-        """Relative to the project if it can be, so that a copy of the project looks at its own files."""
         if not isinstance(path, str | bytes | os.PathLike):
             return None
-        whole = Path(os.fsdecode(path)).absolute()
-        if within(str(whole), self._ignored):
-            return None
-        return str(whole.relative_to(self.root) if whole.is_relative_to(self.root) else whole)
+        whole = str(Path(os.fsdecode(path)).absolute())
+        return None if within(whole, self._ignored) else whole
 
     def _note(self, way: str, path: Any) -> None:
         name = self._name(path)
         if name is None or name in self._made or (read := f"{way} {name}") in self.reads:
             return
         if SEARCHES.isdisjoint(_callers()):
-            self.reads[read] = look(read, self.root)
+            self.reads[read] = look(read, Path())
 
     def _make(self, path: Any) -> None:
         if name := self._name(path):
@@ -188,8 +184,8 @@ class Watch:
     def _unseen(self, folder: Path | None) -> None:
         if folder is None or not SEARCHES.isdisjoint(_callers()):
             return
-        # The top of a project also holds its translations, its site and its tools.
-        for path in sorted(folder.glob("[!.]*")) if folder == self.root else files.under(folder):
+        top = (folder / "_toc.yml").is_file()  # where the translations, the site and the tools are too
+        for path in sorted(folder.glob("[!.]*")) if top else files.under(folder):
             if path.suffix not in PAGES:
                 self._note("content", path)
             self._note("listing", path.parent)

@@ -84,9 +84,7 @@ class Runner:
 
     @contextlib.contextmanager
     def _lent(self, workers: Workers | None) -> Iterator[Workers]:
-        with (
-            contextlib.nullcontext(workers) if workers else contextlib.closing(Workers(self.project)) as lent
-        ):
+        with contextlib.nullcontext(workers) if workers else contextlib.closing(Workers()) as lent:
             yield lent
 
     def _store(self, labels: Mapping[str, str]) -> Store:

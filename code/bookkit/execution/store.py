@@ -35,6 +35,9 @@ class Store:
         return None if content is None else Entry(path, content, reads)
 
     def put(self, key: str, content: bytes, reads: Reads) -> Entry:
+        reads = {
+            self._portable(read): found for read, found in reversed(reads.items())
+        }  # the first look counts
         seal(path := self._path(key, reads), content)
         seal(self.folder / f"{key}.reads", json.dumps(list(reads)).encode())
         return Entry(path, content, reads)
@@ -43,6 +46,12 @@ class Store:
         for path in self.folder.glob("*"):
             if path.is_file() and path.stat().st_mtime < time.time() - KEEP_DAYS * 86_400:
                 path.unlink()
+
+    def _portable(self, read: str) -> str:
+        """Relative to the project if it can be, so that a copy of the project looks at its own files."""
+        way, _, name = read.partition(" ")
+        inside = not read.startswith(LABEL) and Path(name).is_relative_to(root := self.root.resolve())
+        return f"{way} {Path(name).relative_to(root)}" if inside else read
 
     def _look(self, read: str) -> str:
         label = read.removeprefix(LABEL)

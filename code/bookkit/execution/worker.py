@@ -25,19 +25,19 @@ COMMON = """pandas scipy.stats scipy.optimize sklearn.ensemble sklearn.linear_mo
 
 
 @functools.cache
-def _prepared(root: str, cache: str) -> tuple[Any, Watch]:
-    press = Path(__file__).parents[1]
-    watch = Watch(Path(root), ignored=[Path(cache), press])  # first, so that it sees the library being read
+def _prepared() -> tuple[Any, Watch]:
+    watch = Watch(ignored=[Path(__file__).parents[1]])  # first, so that it sees the library being read
     from bookkit.execution.kernel import Shell
 
     return Shell.start(), watch
 
 
 def _run(job: dict[str, Any], parent: Connection) -> None:
-    shell, watch = _prepared(job["root"], job["cache"])
+    shell, watch = _prepared()
     from bookkit.execution.kernel import Kernel, Stop
 
     watch.ignore(job["scratch"])
+    watch.ignore(job["cache"])
     try:
         outcome = {"results": Kernel(job, shell, watch, parent.send).run(), "reads": watch.reads}
     except Stop as stop:
@@ -80,9 +80,9 @@ def kill(pid: int) -> None:
                 each.kill()
 
 
-def main(root: str, cache: str, jobs: str) -> None:
+def main(jobs: str) -> None:
     if FORKS:
-        _prepared(root, cache)
+        _prepared()
         for name in COMMON.split() if int(jobs) > 6 else ():  # a few pages may not need them all
             importlib.import_module(name)
         gc.freeze()

@@ -10,7 +10,6 @@ from typing import Any
 
 from bookkit.execution import worker
 from bookkit.source.files import BookError
-from bookkit.source.project import Project
 
 # One thread and one hash seed, so that results do not depend on the machine.
 ENVIRONMENT = {
@@ -33,9 +32,8 @@ ENVIRONMENT = {
 class Workers:
     """One starts when a job finds none free. `jobs` is how many to expect."""
 
-    def __init__(self, project: Project, jobs: int = 1) -> None:
-        self._cache = project.work / "cache"
-        self._arguments = [str(project.root), str(self._cache), str(jobs)]
+    def __init__(self, jobs: int = 1) -> None:
+        self._jobs = jobs
         self._all: list[subprocess.Popen[str]] = []
         self._free: list[subprocess.Popen[str]] = []
         self._lock, self._closed = threading.Lock(), False
@@ -62,9 +60,8 @@ class Workers:
                 pass
 
     def _start(self) -> subprocess.Popen[str]:
-        self._cache.mkdir(parents=True, exist_ok=True)
         program = "import sys, bookkit.execution.worker as worker; worker.main(*sys.argv[1:])"
-        command = [sys.executable, "-B", "-P", "-c", program, *self._arguments]
+        command = [sys.executable, "-B", "-P", "-c", program, str(self._jobs)]
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         self._all.append(process := subprocess.Popen(command, env=os.environ | ENVIRONMENT, **pipes))
         return process

@@ -79,11 +79,11 @@ def test_plain_jupyter_book_follows_the_data_and_keeps_failing(book):
     header = "---\njupytext:\n  text_representation:\n    format_name: myst\n---\n# One\n"
     book.write("book/one/index.md", header + CHAPTER.replace("0.448", "float(open('rate.txt').read())"))
     for rate in ("44.8%", "50.0%"):
-        assert book.command("build", ".", program="jupyter-book").returncode == 0
+        assert book.program("jupyter-book", "build", ".").returncode == 0
         assert rate in (book.root / "_build/html/book/one/index.html").read_text()
         book.write("book/one/rate.txt", "0.5")
     book.page("{ref}`nowhere`")
-    assert [book.command("build", ".", program="jupyter-book").returncode for _ in range(2)] == [1, 1]
+    assert [book.program("jupyter-book", "build", ".").returncode for _ in range(2)] == [1, 1]
 
 
 def contents(folder):
