@@ -1,7 +1,10 @@
 """Read any Jupyter Book's `_config.yml`, and add to it what the press needs."""
 
+import functools
 import json
-from importlib import resources
+import re
+from collections.abc import Iterator
+from importlib import resources, util
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +40,35 @@ THEME = {
     "article_header_end": ["switcher.html", "article-header-buttons.html"],
     "footer_content_items": ["notes.html"],
 }
+_OTHER_HOST = "the site calls no other host. Remove this setting."
+_MATHJAX = "each formula is also set in print, without MathJax. Remove this setting, and write macros out."
+# The press would not honour these, or they would break its promises.
+REFUSED = {
+    "html analytics google_analytics_id": _OTHER_HOST,
+    "html analytics plausible_analytics_domain": _OTHER_HOST,
+    "html google_analytics_id": _OTHER_HOST,
+    "html comments hypothesis": _OTHER_HOST,
+    "html comments utterances": _OTHER_HOST,
+    "html comments dokieli": _OTHER_HOST,
+    "launch_buttons thebe": _OTHER_HOST,
+    "sphinx config html_theme_options analytics": _OTHER_HOST,
+    "sphinx config intersphinx_mapping": "the build uses no network. Remove this setting, and write links.",
+    "sphinx config mathjax_path": _OTHER_HOST,
+    "sphinx config mathjax_config": _MATHJAX,
+    "sphinx config mathjax3_config": _MATHJAX,
+    "sphinx config numfig_format": "these words come with each language. Remove this setting.",
+    "execute allow_errors": "remove this setting, and tag each cell that should fail raises-exception.",
+    "execute exclude_patterns": "every page is run. Remove this setting, and tag cells skip-execution.",
+}
+# A browser would fetch these from the address that they give.
+LOADED = [
+    *["logo", "html favicon", "html announcement"],
+    *["sphinx config html_js_files", "sphinx config html_css_files"],
+]
+BUTTONS = [
+    *(f"html use_{name}_button" for name in ("repository", "edit_page", "issues")),
+    *(f"launch_buttons {name}_url" for name in ("binderhub", "jupyterhub", "colab", "deepnote")),
+]
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "text, between quotes if need be"),
     "number": ((int, float), "a number, without quotes or a unit"),
@@ -58,13 +90,43 @@ def read(root: Path) -> dict[str, Any]:
     for name in config.setdefault("bibtex_bibfiles", []):
         if not (root / name).is_file():
             raise file.at(["bibtex_bibfiles"], f"there is no file {name}. Make it, or take it off this list.")
-    for button in ("use_repository_button", "use_edit_page_button", "use_issues_button"):
-        if config.get("html", {}).get(button) and not config.get("repository", {}).get("url"):
-            raise file.at(["html", button], "this button needs an address. Add `repository: {url: …}`.")
+    files.refuse(str(file.at(name.split(), problem)) for name, problem in _unfit(root, config))
     execute["execute_notebooks"] = "off"  # the press runs the cells, and knows when a result is stale
     config.setdefault("latex", {})["use_jupyterbook_latex"] = False
     config["sphinx"] = _sphinx(root, config.get("sphinx", {}), config["bibtex_bibfiles"])
     return config
+
+
+def _unfit(root: Path, config: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each setting that cannot stand, and why."""
+
+    def value(name: str) -> Any:
+        return functools.reduce(lambda at, key: isinstance(at, dict) and at.get(key), name.split(), config)
+
+    yield from ((name, problem) for name, problem in REFUSED.items() if value(name))
+    for name in BUTTONS:
+        if value(name) and not value("repository url"):
+            yield name, "this button needs an address. Add `repository: {url: …}`."
+    for name in LOADED:
+        if re.search(r"(^|\[|, )['\"]?(https?:)?//", str(value(name))):
+            yield name, "the site calls no other host. Save this in the book, and name the file."
+        elif name in ("logo", "html favicon") and value(name) and not (root / value(name)).is_file():
+            yield name, f"there is no file {value(name)}. Give its path from the top of the book."
+    own = [*EXTENSIONS, *(value("sphinx local_extensions") or ())]
+    for name in ("sphinx extra_extensions", "sphinx config extensions"):
+        for extension in value(name) or ():
+            if extension not in own and not _installed(extension):
+                yield name, f"{extension} is not installed. Remove it: pages cannot use its directives."
+    for name, only in [("language", "en"), ("html_theme", "sphinx_book_theme")]:
+        if value(f"sphinx config {name}") not in (False, None, only):
+            yield f"sphinx config {name}", f"`{name}` can only be {only}. Remove this setting."
+
+
+def _installed(module: str) -> bool:
+    try:
+        return util.find_spec(module) is not None
+    except (ImportError, ValueError):
+        return False
 
 
 def _sphinx(root: Path, given: dict[str, Any], bibliography: list[str]) -> dict[str, Any]:
@@ -75,8 +137,7 @@ def _sphinx(root: Path, given: dict[str, Any], bibliography: list[str]) -> dict[
     settings["extensions"] = list(dict.fromkeys(extensions))
     settings["html_theme_options"] = THEME | own.get("html_theme_options", {})
     # Otherwise THEME would take the place of the options that Jupyter Book draws from `html:`.
-    merged = given.get("recursive_update", "html_theme_options" not in own)
-    return {"local_extensions": local, "recursive_update": merged, "config": settings}
+    return {"local_extensions": local, "recursive_update": True, "config": settings}
 
 
 def _schema() -> dict[str, Any]:

@@ -1,3 +1,5 @@
+from importlib import resources
+
 import pytest
 import yaml
 
@@ -20,6 +22,11 @@ def project(tmp_path):
 def test_what_is_missing_has_a_default(project, text):
     made = project(text)
     assert (made.config["title"], made.config["author"], made.cell_limit) == (made.root.name, "", 600)
+
+
+def test_jupyter_books_own_defaults_are_all_taken(project):
+    defaults = resources.files("jupyter_book").joinpath("default_config.yml").read_text(encoding="utf-8")
+    assert project(defaults).config["title"] == "My Jupyter Book"
 
 
 def test_jupyter_books_looser_forms_are_taken(project):
@@ -46,6 +53,16 @@ def test_the_limit_on_a_cell(project, written, limit):
         ("execute:\n  timeout: 0", "2: .*or -1 for no limit"),
         ("title: A\nbibtex_bibfiles: [lost.bib]", "2: there is no file lost.bib"),
         ("html:\n  use_issues_button: true", "2: .*repository: {url"),
+        ("html:\n  analytics:\n    google_analytics_id: G-1", "3: the site calls no other host"),
+        ("html:\n  comments:\n    hypothesis: true", "3: the site calls no other host"),
+        ("html:\n  announcement: https://example.org/a.html", "2: the site calls no other host"),
+        ("sphinx:\n  config:\n    html_js_files: [a.js, //example.org/b.js]", "3: the site calls no"),
+        ("launch_buttons:\n  colab_url: https://example.org", "2: .*repository: {url"),
+        ("title: A\nlogo: lost.png", "2: there is no file lost.png"),
+        ("sphinx:\n  extra_extensions: [no_such.extension]", "2: no_such.extension is not installed"),
+        ("sphinx:\n  config:\n    mathjax3_config: {tex: {macros: {R: x}}}", "3: .*write macros out"),
+        ("sphinx:\n  config:\n    language: fr", "3: `language` can only be en"),
+        ("execute:\n  exclude_patterns: [slow.md]", "2: .*skip-execution"),
         ("sphinx:\n  config:\n    html_theme_options: 3", "3: .*takes settings"),
     ],
 )
