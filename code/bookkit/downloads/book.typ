@@ -1,6 +1,7 @@
 // The books and the handouts.
 
 #import "common.typ": *
+#import "tables.typ": tabular
 
 // A heading's supplement holds its kind, because its level depends on whether the document has parts.
 #let of-kind(kind) = heading.where(supplement: [#kind])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bs4 import Tag
 
-from bookkit.downloads import bodies, markup
+from bookkit.downloads import bodies, markup, pictures
 from bookkit.downloads.bodies import Body
 from bookkit.downloads.markup import Writer, string
 from bookkit.source.files import BookError
@@ -56,7 +56,7 @@ class Deck:
             shown, home = self.exhibit(str(label), place)
             notices += [notice.extract() for notice in shown.select(".untranslated")]
             if shown.name == "figure":
-                options.append(f"drawing: ({home.image_arguments(shown.select('img')[0])})")
+                options.append(f"drawing: ({pictures.arguments(shown.select('img')[0], home.page)})")
             else:
                 options.append(f"exhibit: [{home.one(shown)}]")
         if notices:

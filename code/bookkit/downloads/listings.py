@@ -9,7 +9,7 @@ from bookkit.downloads.calls import array, call, classes, string
 PLAIN = {"none", "default", "text", "myst-ansi", "pycon", "doctest"}
 
 
-def write(pre: Tag, place: str) -> str:
+def write(pre: Tag) -> str:
     around = {name for holder in [*pre.parents][:2] for name in classes(holder)}
     language = next((name[10:] for name in around if name.startswith("highlight-")), "none")
     language = "python" if language.startswith(("ipython", "python")) else language
@@ -26,7 +26,6 @@ def write(pre: Tag, place: str) -> str:
         "listing",
         string(code.rstrip()),
         "none" if language in PLAIN else string(language),
-        string(place),
         printed="true" if "printed" in around or pre.find_parent(class_="shown") else None,
         tints=_tints(pre) if language == "myst-ansi" else None,
         first=first,

@@ -7,13 +7,12 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from bs4 import NavigableString, PageElement, Tag
 
-from bookkit.downloads import listings, tables
-from bookkit.downloads.calls import call, classes, length, string, styled
-from bookkit.source import files, styles, tex
+from bookkit.downloads import listings, pictures, tables
+from bookkit.downloads.calls import call, classes, string, styled
+from bookkit.source import files, tex
 from bookkit.source.files import BookError
 from fairbook.language import t
 
@@ -210,7 +209,7 @@ class Writer:
     write_samp = write_tt = write_code
 
     def write_pre(self, tag: Tag) -> str:
-        return listings.write(tag, self.place(tag))
+        return listings.write(tag)
 
     def write_ul(self, tag: Tag) -> str:
         items = [f"[{self.all(item.children).strip()}]" for item in tag.find_all("li", recursive=False)]
@@ -223,41 +222,16 @@ class Writer:
     def write_blockquote(self, tag: Tag) -> str:
         return f"#quote(block: true){self.inside(tag)}"
 
-    def image_arguments(self, tag: Tag) -> str:
-        path = posixpath.normpath(
-            posixpath.join("/site", posixpath.dirname(self.page), unquote(str(tag["src"])))
-        )
-        return f"{string(path)}, {string(str(tag.get('alt', '')))}"
-
     def write_img(self, tag: Tag) -> str:
-        size = styles.declared(str(tag.get("style", "")))
-        if "plot" in classes(tag) and not size:
-            return call("picture", self.image_arguments(tag))
-        line = tag.find_parent(["p", "dt", *HEADINGS])
-        inline = line and (line.text.strip() or len(line.find_all("img")) > 1)
-        placed = classes(tag) | classes(tag.find_parent("figure") or tag)
-        side = next((side for side in ("left", "right") if f"align-{side}" in placed), "center")
-        return call(
-            "sized",
-            self.image_arguments(tag),
-            "none" if inline else "auto" if tag.find_parent("table") else side,
-            width=length(size.get("width")),
-            height=None if "width" in size else length(size.get("height")),
-        )
-
-    def floats(self, tag: Tag) -> bool:
-        """Only a figure of the running text does: another would leave what holds it."""
-        holders = {"box", "solution", "admonition", "footnote", "li", "dd", "td", "blockquote"}
-        return self.floating and not any(holders & {each.name, *classes(each)} for each in tag.parents)
+        return pictures.write(tag, self.page)
 
     def write_figure(self, tag: Tag) -> str:
         caption = tag.find("figcaption", recursive=False)
         parts = [self.one(part) for part in tag.find_all(True, recursive=False) if part is not caption]
         if "plate" in classes(tag):
             return call("plate", self.inside(caption), *(f"[{part}]" for part in parts))
-        return call(
-            "illustration", f"[{''.join(parts)}]", self.inside(caption), str(self.floats(tag)).lower()
-        )
+        floats = self.floating and pictures.can_float(tag)
+        return call("illustration", f"[{''.join(parts)}]", self.inside(caption), str(floats).lower())
 
     def write_table(self, tag: Tag) -> str:
         return tables.write(tag, self.inside, self.place(tag))

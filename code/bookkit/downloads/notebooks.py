@@ -1,8 +1,10 @@
 """Each page that has code, as a notebook in plain Markdown that any Jupyter can show and run."""
 
+import ast
 import base64
 import json
 import mimetypes
+import os
 import re
 import textwrap
 from collections.abc import Iterator
@@ -14,7 +16,8 @@ import nbformat
 from bs4 import BeautifulSoup, Tag
 
 from bookkit.downloads.notebook_text import markdown
-from bookkit.source import addresses, files, starters
+from bookkit.source import addresses, files, python, starters
+from bookkit.source.pages import Page
 from bookkit.source.project import ENGLISH
 from bookkit.translation.edition import Edition
 from fairbook.language import t
@@ -68,6 +71,9 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
         if position % 2 == 0:
             if text := _standing_alone(piece):
                 yield nbformat.v4.new_markdown_cell(text)
+            if position == 0 and (needed := _files_named(page)):
+                notice = t("This notebook needs these files of the book beside it: {files}", files=needed)
+                yield nbformat.v4.new_markdown_cell(notice)
             if position == 0 and setup:
                 yield nbformat.v4.new_code_cell("\n".join(setup))
         elif (cell := page.cells[int(piece)]).answers:
@@ -75,6 +81,15 @@ def _cells(edition: Edition, name: str, body: str) -> Iterator[Any]:
         elif "remove-cell" not in cell.tags:
             tags = sorted(KEPT_TAGS & set(cell.tags))
             yield nbformat.v4.new_code_cell(cell.source, metadata={"tags": tags} if tags else {})
+
+
+def _files_named(page: Page) -> str:
+    """The files that its code names. They are not published unasked, since data may be private."""
+    code = (cell.source for cell in page.cells if "remove-cell" not in cell.tags)
+    texts = {node.value for each in code for node in python.nodes(each) if isinstance(node, ast.Constant)}
+    names = sorted(text for text in texts if isinstance(text, str))
+    # Path.is_file raises an error on a text that is too long for a name.
+    return ", ".join(f"`{name}`" for name in names if os.path.isfile(page.path.parent / name))  # noqa: PTH113
 
 
 def _standing_alone(piece: str) -> str:

@@ -1,6 +1,7 @@
 // The lecture decks.
 
 #import "common.typ": *
+#import "tables.typ": tabular
 
 #let displayed = displayed.with(sizes: (1.2em, 1.1em, 1em, 0.9em))
 

@@ -33,7 +33,6 @@ def slide(body, show=""):
     ("html", "message"),
     [
         (r'<div class="math line-7">\[' + "x + " * 50 + r"x\]</div>", ":7: this equation runs past"),
-        (f'<div class="line-8"><pre>{"x" * 120}</pre></div>', ":8: this line of code runs past"),
         (
             f'<table class="line-5"><tr>{"<th>Incompressible</th>" * 9}</tr></table>',
             ":5: this table runs past",
