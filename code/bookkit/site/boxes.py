@@ -85,11 +85,14 @@ class Box(Block):
 
 class Proof(Block):
     def run(self) -> list[nodes.Node]:
-        return self.placed(tag("div", text_tag("p", t("Proof."), css="box-title"), self.body(), css="proof"))
+        title = text_tag("p", "", *(self.title() or [nodes.Text(t("Proof."))]), css="box-title")
+        return self.placed(tag("div", title, self.body(), css="proof"))
 
 
 class Solution(Block):
     def run(self) -> list[nodes.Node]:
+        if self.arguments:
+            raise self.error("A solution takes no title or label. Remove it: its place names its exercise.")
         title = text_tag("summary", t("Solution"), css="box-title")
         return self.placed(tag("details", title, self.body(), css="solution"))
 

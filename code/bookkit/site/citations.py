@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from pybtex.database import Person
 from pybtex.plugin import register_plugin
 from pybtex.richtext import Text
 from pybtex.style.formatting import BaseStyle
@@ -40,6 +41,17 @@ class Citations(AuthorYearReferenceStyle):
     text_reference_sep: Any = field(default_factory=lambda: t("{author} {date}", author="", date=""))
 
 
+def complete(app: Sphinx) -> None:
+    """Give each entry the author and the year that it is cited by, as BibTeX's own styles do."""
+    for entry in app.env.domaindata["cite"]["bibdata"].data.entries.values():
+        fields = entry.fields
+        if not entry.persons.get("author"):
+            known = (fields[key] for key in ("organization", "institution", "key", "title") if key in fields)
+            entry.persons["author"] = entry.persons.get("editor") or [Person(f"{{{next(known, entry.key)}}}")]
+        if "year" not in fields:
+            fields["year"] = fields.get("date", "")[:4] or t("n.d.")
+
+
 def _place(entry: Any) -> tuple[list[str], str]:
     """Alphabetical order, in which accents and the braces around an institution do not count."""
     letters = (unicodedata.normalize("NFKD", str(person).lower()) for person in entry.persons["author"])
@@ -57,14 +69,14 @@ class Entries(BaseStyle):
         return self.template
 
     def template(self, entry: Any) -> Any:
-        venues = ["journal", "booktitle", "publisher", "institution", "howpublished"]
+        venues = ["journal", "booktitle", "publisher", "institution", "school", "howpublished"]
         volume = optional[join[entry_field("volume"), optional["(", entry_field("number"), ")"]]]
         pages = optional_field("pages", apply_func=lambda text: Text(str(text).replace("--", "–")))
         doi = join["https://doi.org/", entry_field("doi", raw=True)]
         address = first_of[optional[href[doi, doi]], optional[href[(entry_field("url", raw=True),) * 2]]]
         return join(sep=" ")[
             sentence[words[names("author", sep="; "), join["(", entry_field("year"), ")"]]],
-            sentence[entry_field("title")],
+            sentence[optional_field("title")],
             sentence[tag("em")[first_of[[optional_field(name) for name in venues]]], volume, pages],
             address,
         ]
@@ -77,5 +89,6 @@ def name_anchors(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", name_anchors)
+    app.connect("builder-inited", complete)
     plugin.register_plugin("sphinxcontrib.bibtex.style.referencing", "bookkit", Citations, force=True)
     register_plugin("pybtex.style.formatting", "bookkit", Entries, force=True)

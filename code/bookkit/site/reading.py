@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.domains import std
 
-from bookkit.site import state
+from bookkit.site import advice, state
 from bookkit.source import files, syntax
 
 # A book may list these, as Jupyter Book does by default: a page that uses one is refused at its line.
@@ -37,6 +37,7 @@ def configure(app: Sphinx, config: Config) -> None:
         ]
     )
     config.myst_enable_extensions = sorted(syntax.EXTENSIONS)
+    config.myst_heading_anchors = 0  # they would differ between languages. A link to one is refused.
     config.myst_linkify_fuzzy_links = syntax.CONFIG.linkify_fuzzy_links
 
 
@@ -86,6 +87,7 @@ def note_included(app: Sphinx, name: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    advice.setup(app)
     app.add_source_parser(Parser, override=True)
     app.add_directive_to_domain("std", "glossary", Glossary, override=True)
     app.connect("config-inited", configure)

@@ -14,6 +14,10 @@ from PIL import Image
 DRAWING = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="40"><rect width="90" height="40"/></svg>'
 )
+REFERENCES = """
+@book{edited, editor = {Smith, Ann}, title = {Essays}, date = {2000-05-01}}
+@misc{site, title = {A site}}
+"""
 SIZES = {"dot.png": (16, 16), "wide.jpg": (400, 100), "moving.gif": (100, 60)}
 
 
@@ -32,6 +36,8 @@ def book(new_book, tmp_path_factory):
     shutil.copy(Path(__file__).with_name("everything.md"), book.root / "book/one/index.md")
     book.write("book/one/drawing.svg", DRAWING)
     book.write("book/one/rates.csv", "a,b\n")
+    book.write("book/references.bib", REFERENCES)
+    book.replace("_config.yml", "execute:", "html: {favicon: book/one/dot.png, extra_footer: Mine}\nexecute:")
     for name, size in SIZES.items():
         Image.new("RGB", size, "teal").save(book.root / "book/one" / name)
     assert book.command("build", "--chapter", "one").stderr == ""
@@ -80,6 +86,11 @@ def shown(notebook):
         ("the rates", "a[download]", "the rates (rates.csv,", "p:-soup-contains('rates.csv')"),
         ("a listed block", ".footnote li", "First block. • a listed block a coded block", "li"),
         ("George Box", ".epigraph", "All models are wrong. —George Box", "blockquote"),
+        ("an unknown language", "pre", "an unknown language", "pre"),
+        ("not quite", "pre", "not quite", "pre"),
+        ("Proof of the claim", ".proof .box-title", "Proof of the claim. Evident.", "h4"),
+        ("A level too deep", "h3", "A level too deep", "h3"),
+        ("(A site, n.d.; Smith, 2000)", "p", "(A site, n.d.; Smith, 2000)", "p"),
         ("Sixth level", "h6", "Sixth level", "h6"),
         ("legend", "figcaption", "Figure 1.1 The drawing’s caption. The drawing’s legend.", "p"),
         ("A dropdown’s title", "summary", "A dropdown’s title A dropdown’s body.", "h4"),
@@ -139,6 +150,19 @@ def test_outputs_keep_their_order_and_a_caption_describes_its_figure(site):
     assert len(site.select("#one-pair img")) == 2
 
 
+def test_a_picture_with_no_words_is_described_by_its_file_or_as_a_picture(site):
+    assert [image["alt"] for image in site.article.select("img")[-2:]] == ["dot", "A picture"]
+
+
+def test_the_books_own_icon_and_footer_are_shown(site):
+    assert [link["href"] for link in site.select("link[rel~=icon]")] == ["../../_static/dot.png"]
+    assert site.select_one(".extra_footer").text.strip() == "Mine"
+
+
+def test_a_notebook_names_the_files_that_it_needs(notebook):
+    assert notebook.cells[1].source.endswith("beside it: `dot.png`, `rates.csv`, `wide.jpg`")
+
+
 def test_a_removed_output_is_nowhere(site, handout):
     assert "removed output" not in site.text + handout
 
@@ -146,6 +170,7 @@ def test_a_removed_output_is_nowhere(site, handout):
 def test_print_loses_nothing_of_a_wide_table_or_a_long_line(handout):
     assert all(f" {100 * column + 98} " in handout for column in range(14))
     assert handout.count(" 96 ") == 2  # the index, in each of its two parts
+    assert '"and on again", "to its very end"]' in handout
     assert "z" * 200 in handout.replace(" ", "")
 
 
@@ -154,7 +179,8 @@ def test_images_have_their_size_and_side_in_print(book):
         images = [each for page in document for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]
         boxes = [image.get_bounds() for image in images]
     column, middle = 150 * 72 / 25.4, 105 * 72 / 25.4  # of A4, in points. A pixel is 3/4 of one.
-    assert [box[2] - box[0] for box in boxes] == pytest.approx([12, 300, column / 4, 150, 300, 12], abs=0.1)
+    widths = [12, 300, column / 4, 150, 300, 12, 12]
+    assert [box[2] - box[0] for box in boxes] == pytest.approx(widths, abs=0.1)
     assert boxes[2][2] == pytest.approx(middle + column / 2, abs=0.1)
     assert boxes[3][0] == pytest.approx(middle - 75, abs=0.1)
 
