@@ -1,6 +1,5 @@
 """Read any Jupyter Book's `_config.yml`, and add to it what the press needs."""
 
-import functools
 import json
 import re
 from collections.abc import Iterator
@@ -101,7 +100,10 @@ def _unfit(root: Path, config: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Each setting that cannot stand, and why."""
 
     def value(name: str) -> Any:
-        return functools.reduce(lambda at, key: isinstance(at, dict) and at.get(key), name.split(), config)
+        found: Any = config
+        for key in name.split():
+            found = isinstance(found, dict) and found.get(key)
+        return found
 
     yield from ((name, problem) for name, problem in REFUSED.items() if value(name))
     for name in BUTTONS:
