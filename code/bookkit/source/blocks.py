@@ -18,7 +18,6 @@ _BETWEEN_TEXTS = re.compile(
     r"|tbody|tfoot|thead)\b[^<>]*>",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTION = re.compile(r"(?:---?(?!-)|—) *(?=\S)")
 
 
 class BlockReader:
@@ -31,7 +30,7 @@ class BlockReader:
         self.edits: list[Edit] = []
         self.gaps: set[int] = set()
         self.problems: list[tuple[int, str]] = []
-        self.titles: list[int] = []  # the lines of the headings of level 1
+        self.titled = False
         self.footnotes: dict[str, int] = {}
         self.section = ""
         self.cells_above = 0
@@ -43,7 +42,6 @@ class BlockReader:
     def blocks(self, lines: list[str], shift: int, within: str = "") -> None:
         """Read the page, or the body of the directive `within`, whose lines end as the page's do."""
         tokens = syntax.blocks(lines, self.env)
-        references = set(self.env["references"])
         blank = {i for i, line in enumerate(lines, shift) if not line.strip("> \t")}
         for i, token in enumerate(tokens):
             if not token.map:
@@ -56,12 +54,11 @@ class BlockReader:
             elif token.type == "tr_open":
                 close = next(j for j in itertools.count(i) if tokens[j].type == "tr_close")
                 cells = [each.content for each in tokens[i:close] if each.type == "inline"]
-                self.row(cells, first, references, header=tokens[i + 1].tag == "th")
+                self.row(cells, first, header=tokens[i + 1].tag == "th")
             elif token.type == "inline" and tokens[i - 1].tag not in ("th", "td"):
                 kind = "title" if tokens[i - 1].type == "heading_open" else "paragraph"
                 found = _TASK.match(token.content) if tokens[i - 2].type == "list_item_open" else None
-                found = found or (_ATTRIBUTION.match(token.content) if within == "epigraph" else None)
-                self.running(kind, token.content[found.end() if found else 0 :], first, references)
+                self.running(kind, token.content[found.end() if found else 0 :], first)
             elif token.type in syntax.FENCES:
                 self.fence(syntax.Fence.of(token, shift))
             else:
@@ -72,7 +69,7 @@ class BlockReader:
         if token.type == "myst_target":
             self.section = token.content
         elif token.type == "heading_open" and token.tag == "h1" and not within and not token.level:
-            self.titles.append(first)
+            self.titled = True
         elif token.type == "footnote_reference_open":
             self.footnotes[token.meta["label"]] = first
         elif token.type.startswith("math_block"):
@@ -107,19 +104,17 @@ class BlockReader:
                 self.add("html", words, start, place(at + len(words))[0], line)
             position = boundary.end()
 
-    def running(self, kind: str, content: str, line: int, references: set[str] | None = None) -> None:
+    def running(self, kind: str, content: str, line: int) -> None:
         """A text whose lines end those of the page, but for the closing signs of a heading."""
         parts = [part.strip() for part in content.strip().split("\n")]
         first = next(i for i in range(line, len(self.lines)) if parts[0] in self.lines[i])
         last = first + len(parts) - 1
         start = self.offsets[first] + self.lines[first].rindex(parts[0])
         end = self.offsets[last] + self.lines[last].rindex(parts[-1]) + len(parts[-1])
-        text = (
-            inline.uncommented(content) if kind == "math" else inline.explicit(content, references or set())
-        )
+        text = inline.uncommented(content) if kind == "math" else inline.explicit(content)
         self.add(kind, " ".join(part.strip() for part in text.split("\n")), start, end, first)
 
-    def row(self, cells: list[str], line: int, references: set[str], header: bool) -> None:
+    def row(self, cells: list[str], line: int, header: bool) -> None:
         source = self.lines[line]
         written = re.split(r"(?<!\\)\|", source.strip("> \t").removeprefix("|"))
         if not header and "".join(written[len(cells) :]).strip():
@@ -131,7 +126,7 @@ class BlockReader:
             end = source.rindex(content, 0, end)
             places.append((content, self.offsets[line] + end))
         for content, start in reversed(places):
-            self.add("cell", inline.explicit(content, references), start, start + len(content), line)
+            self.add("cell", inline.explicit(content), start, start + len(content), line)
 
     def text(self, kind: str, words: str, line: int) -> Text:
         self.texts.append(Text(kind, inline.squeeze(words), line + 1, self.section, self.cells_above))

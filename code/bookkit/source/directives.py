@@ -10,14 +10,6 @@ from bookkit.source.blocks import BlockReader
 from bookkit.source.edits import Edit, Text
 from bookkit.source.syntax import Fence
 
-TEXT_OPTIONS = {
-    "caption": "caption",
-    "subtitle": "caption",
-    "alt": "alt",
-    "img-alt": "alt",
-    "link-alt": "alt",
-}
-
 
 @dataclass(frozen=True)
 class Cell:
@@ -42,9 +34,10 @@ class Reader(BlockReader):
         self.directives: set[str] = set()
 
     def fence(self, fence: Fence) -> None:
-        if not fence.closed:
-            remedy = f"End it with {fence.marker}, and make any fence around it longer than that."
-            self.refuse(fence.first, f"this fence is never closed. {remedy}")
+        below = "\n".join(self.lines[fence.last :]) if not fence.closed else ""
+        # A fence may end with what holds it, but here the marker meant for it has closed the outer one.
+        if re.match(rf"[> \t]*{fence.marker}\s*\n", below) and re.search(r"\w", below):
+            self.refuse(fence.first, "this fence is never closed. Make the fence around it longer.")
         elif fence.name in vocabulary.DIRECTIVES:
             self.directives.add(fence.name)
             try:
@@ -64,11 +57,10 @@ class Reader(BlockReader):
             self.refuse(fence.first, "{include} cannot stand here. Move it out of the block around it.")
         for address in [fence.argument] if name in ("image", "figure") else [values.get("img-top", "")]:
             self.problems += [(fence.first + 1, problem) for problem in vocabulary.image_problems(address)]
-        if name in vocabulary.NOTES and not fence.head and re.match(r"[^-`~:>\s]", fence.argument):
-            body, start = [fence.argument, *body], fence.first
-        elif name in vocabulary.NOTES | vocabulary.TITLED | {"math"}:
+        worded = name in vocabulary.VERSIONS and " " in fence.argument
+        if worded or name in vocabulary.NOTES | vocabulary.TITLED | {"math"}:
             self.running("math" if name == "math" else "title", fence.argument, fence.first)
-        if name == "code-cell" or TEXT_OPTIONS.keys() & values:
+        if name == "code-cell" or options.TEXTS.keys() & values:
             self.options(fence, values)
         if name == "math":  # a blank line separates two equations
             for filled, group in itertools.groupby(
@@ -79,14 +71,26 @@ class Reader(BlockReader):
                     self.running("math", "\n".join(lines), numbers[0])
         elif name == "glossary":
             self.glossary(body, start)
+        elif name == "line-block":
+            for number, line in enumerate(body, start):
+                if line.strip():
+                    self.running("title", line, number)
+        elif name == "raw":
+            self.raw(fence, values)
         elif name in vocabulary.PROSE:
             if name.endswith("card"):
                 body = [re.sub(r"^(\^{3,}|\+{3,})\s*$", "", line) for line in body]
             self.blocks(body, start, name)
         if name in vocabulary.PROSE:
             self.allow_backticks(fence)
-            if "".join(fence.body).strip():
+            if fence.closed and name != "line-block" and "".join(fence.body).strip():
                 self.gaps.add(self.offsets[fence.last])
+
+    def raw(self, fence: Fence, values: dict[str, str]) -> None:
+        if fence.argument != "html" or values:
+            self.refuse(fence.first, "{raw} takes only html, and no option. Write its content in MyST.")
+        else:
+            self.html("\n".join([*fence.body, ""]), fence.start)
 
     def cell(self, fence: Fence, values: dict[str, str]) -> None:
         if not re.fullmatch(r"(i?python3?|py)?", fence.argument.lower()):
@@ -113,9 +117,9 @@ class Reader(BlockReader):
         parts: list[str | Text] = []
         for key, value in values.items():
             parts.append(f"\n{indent}" * bool(parts) + ":" * (not fence.dashed) + f"{key}: ")
-            if key in TEXT_OPTIONS and value.strip():
+            if key in options.TEXTS and value.strip():
                 line = next((i for i, text in written.items() if f"{key}:" in text), first)
-                parts.append(self.text(TEXT_OPTIONS[key], inline.explicit(value.strip(), set()), line))
+                parts.append(self.text(options.TEXTS[key], inline.explicit(value.strip()), line))
             else:
                 parts.append(value if re.fullmatch(r"[\w\[\], -]*", value) else edits.quoted(value))
         self.edits.append(Edit(self.offsets[first] + len(indent), self.offsets[inner.stop] - 1, tuple(parts)))
@@ -142,7 +146,7 @@ class Reader(BlockReader):
             return
         inside = sum("```" in line or "~~~" in line for line in fence.content)  # these may grow too
         marker = syntax.marker_around(fence.content, "~") + "~" * inside
-        for line in (fence.first, fence.last):
+        for line in [fence.first, fence.last] if fence.closed else [fence.first]:
             old = re.search(f"{fence.marker}+", self.lines[line])
             assert old
             self.edits.append(

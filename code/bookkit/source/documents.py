@@ -18,7 +18,6 @@ _SETTINGS = {
     "substitutions": "Write the text itself, {num} or {include}.",
     "html_meta": "It would not be translated.",
     "mystnb": "The press runs every page. Hide, remove or skip a cell with its tags.",
-    "execution": "The press runs every page, under the book's own time limit.",
     "abstract": "Write it in the page.",
     "dedication": "Write it in the page.",
 }

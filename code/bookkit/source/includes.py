@@ -8,12 +8,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bookkit.source import documents, files, inline, options, syntax, vocabulary
+from bookkit.source import csvtables, documents, files, inline, options, syntax, vocabulary
 from bookkit.source.files import BookError, Line
 from bookkit.source.syntax import Fence
 
-_WANTED = re.compile(r"include\}|load:")
-_NUMBERS = ("start-line", "end-line", "heading-offset")
+_WANTED = re.compile(r"include\}|load:|csv-table\}")
+_NUMBERS = ("start-line", "end-line", "heading-offset", "tab-width")
 _OPTIONS = (*_NUMBERS, "start-after", "end-before", "relative-images", "relative-docs", "encoding")
 
 
@@ -35,7 +35,7 @@ class Includer:
             return lines
         result, position = [], 0
         for fence in (Fence.of(token) for token in syntax.blocks(texts) if token.type in syntax.FENCES):
-            if fence.closed and (new := self.replacement(fence, lines, trail)) is not None:
+            if (new := self.replacement(fence, lines, trail)) is not None:
                 # What stands before the fence may be the marker of a list item or of a quotation.
                 marker = texts[fence.first].partition(fence.marker)[0]
                 indent = re.sub(r"[^>\s]", " ", marker)
@@ -43,7 +43,7 @@ class Includer:
                     new.insert(0, lines[fence.first].saying(""))
                 result += lines[position : fence.first]
                 result += [line.saying((indent if i else marker) + line.text) for i, line in enumerate(new)]
-                position = fence.last + 1
+                position = fence.last + fence.closed
         return result + lines[position:]
 
     def replacement(self, fence: Fence, lines: list[Line], trail: tuple[Path, ...]) -> list[Line] | None:
@@ -59,6 +59,8 @@ class Includer:
         if is_literal(fence, values):
             self.find(fence.argument, opening)
             return None
+        if fence.name == "csv-table" and "file" not in values:  # a file is data, which is left to Sphinx
+            return csvtables.as_list_table(fence, values, opening, body)
         loads = fence.name == "code-cell" and "load" in values
         if (loads or fence.name == "include") and "".join(fence.body).strip():
             raise BookError(opening.fault("the file would replace what is written in this block. Empty it."))

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from markdown_it.common.html_re import close_tag, open_tag
 from markdown_it.common.utils import normalizeReference
@@ -37,7 +37,7 @@ def squeeze(text: str) -> str:
     return re.sub(r"[ \t\r\n]+", " ", text).strip(" ")
 
 
-def explicit(text: str, references: set[str]) -> str:
+def explicit(text: str, references: Collection[str] = ()) -> str:
     r"""The text in a form that can be joined into one line and translated, and still mean the same.
 
     >>> explicit("A {term}`rate`,\\\nin [Python].", {"PYTHON"})

@@ -1,8 +1,10 @@
 """Faults in the English pages that can be found without running them."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from bookkit.source import files, inline, numbers, python, tex, vocabulary
 from bookkit.source.pages import Page
@@ -13,6 +15,7 @@ from bookkit.source.vocabulary import CELL_TAGS
 def faults(project: Project) -> Iterator[str]:
     for page in project.pages.values():
         yield from _of_page(page)
+        yield from _substitutions(page, project.config)
     yield from project.unlisted()
 
 
@@ -26,6 +29,17 @@ def _of_page(page: Page) -> list[str]:
     ]
     unsupported = [files.fault(page.path, line, problem) for line, problem in page.problems]
     return [*unsupported, *numbers.faults(page), *_formulas(page), *tags, *_hidden_names(page)]
+
+
+def _substitutions(page: Page, config: dict[str, Any]) -> Iterator[str]:
+    """Double braces are only text, unless they name something that Jupyter Book would put in their place."""
+    names = {"env"}
+    for settings in (config.get("parse", {}), config["sphinx"]["config"]):
+        names.update(settings.get("myst_substitutions") or ())
+    for text in (text for text in page.texts if "{{" in text.text and text.kind != "math"):
+        for name in names.intersection(re.findall(r"\{\{\s*(\w+).*?\}\}", inline.prose(text.text))):
+            problem = f"the substitution `{name}` is not supported. Write the text, {{num}} or {{include}}."
+            yield files.fault(page.path, text.line, problem)
 
 
 def _hidden_names(page: Page) -> Iterator[str]:

@@ -64,9 +64,7 @@ def faults(page: Page) -> Iterator[str]:
 def _problems(text: Text) -> Iterator[str]:
     source = marked_up(text)
     roles = list(inline.roles(source))
-    worded = [content.rpartition("<")[0] for name, content in roles if name not in ("math", "num")]
-    words = " ".join([inline.prose(source), *worded])
-    typed = _RESULT.findall(_IDENTIFIER.sub("", words))
+    typed = _RESULT.findall(_IDENTIFIER.sub("", inline.prose(source)))
     for formula in inline.formulas(source):
         typed += _RESULT_IN_MATH.findall(inline.NUMBER_IN_MATH.sub("", formula))
     for digits in typed:

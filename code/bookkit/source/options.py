@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 from myst_parser.parsers.options import TokenizeError, options_to_items
 
-from bookkit.source import vocabulary
+from bookkit.source import edits, vocabulary
 from bookkit.source.syntax import Fence
 
 OF_CELL = {key: key for key in ("tags", "name", "caption", "alt", "answer", "load")} | {
@@ -16,6 +16,14 @@ OF_CELL = {key: key for key in ("tags", "name", "caption", "alt", "answer", "loa
     "mystnb.figure.name": "name",
     "mystnb.image.alt": "alt",
 }
+# The kind of text that each of these holds.
+TEXTS = {"caption": "caption", "subtitle": "caption", "alt": "alt", "img-alt": "alt", "link-alt": "alt"}
+# A text on one line is the rest of that line, # and all, unless it stands wholly between quotes.
+_BARE_TEXT = re.compile(
+    rf"""^((?:{"|".join(TEXTS)}|header):)[ \t]*
+    (?!(?:"(?:\\.|[^"\\\n])*"|'(?:''|[^'\n])*')[ \t]*$)(\S.*)$(?!\n[ \t\n])""",
+    re.MULTILINE | re.VERBOSE,
+)
 # What editors note in a cell for themselves. Jupyter Book ignores it too.
 _OF_EDITORS = re.compile(
     r"(id|jupyter|collapsed|scrolled|editable|deletable|trusted|slideshow|execution|ExecuteTime|vscode|pycharm"
@@ -36,6 +44,7 @@ def read(fence: Fence) -> dict[str, str]:
         if any(line.lstrip().startswith(":::") for line in lines):
             raise OptionError("MyST takes the ::: below for an option. Leave a blank line above it.")
         block = "\n".join(line.lstrip()[1:] for line in lines)
+        block = _BARE_TEXT.sub(lambda found: f"{found[1]} {edits.quoted(found[2].strip())}", block)
     elif lines[1:] and lines[-1].startswith("---"):
         block = textwrap.dedent("\n".join(lines[1:-1]))
     else:

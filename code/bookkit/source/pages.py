@@ -23,6 +23,7 @@ class Page:
     cells: list[Cell]
     directives: frozenset[str]  # the names of those that it uses
     included: tuple[Path, ...]  # the files whose text it takes in
+    references: frozenset[str]  # the labels of its links' definitions, in capitals
     problems: list[tuple[int, str]]  # what it uses that is not supported, by line
     edits: list[Edit]
     gaps: list[int]
@@ -69,6 +70,7 @@ def _parse(path: Path, lines: tuple[Line, ...], source: str, included: tuple[Pat
         reader.cells,
         frozenset(reader.directives),
         included,
+        frozenset(reader.env["references"]),
         sorted(problem for problem in _problems(reader) if problem[0] <= len(lines)),
         sorted(reader.edits, key=lambda edit: edit.start),
         sorted(reader.gaps),
@@ -80,13 +82,8 @@ def _problems(reader: Reader) -> Iterator[tuple[int, str]]:
     for text in reader.texts:
         if text.kind not in ("math", "alt"):
             yield from ((text.line, problem) for problem in vocabulary.problems(text.text))
-    if not reader.titles and not reader.problems:
+    if not reader.titled and not reader.problems:
         yield 1, "this page has no title. Start it with one, such as `# Title`."
-    for line in reader.titles[1:]:
-        yield (
-            line + 1,
-            "a page has one title, and this is another. Write ## for a section, or start a new page.",
-        )
     words = "\n".join(text.text for text in reader.texts)
     for label, line in reader.footnotes.items():
         if f"[^{label}]" not in words:

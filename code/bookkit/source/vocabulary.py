@@ -9,22 +9,33 @@ from collections.abc import Collection, Iterable, Iterator
 from bookkit.source import inline
 
 # The argument of these is the start of their body.
-NOTES = {*"attention caution danger error hint important note seealso tip warning epigraph".split()}
+NOTES = {
+    *"attention caution danger error hint important note seealso tip warning".split(),
+    *"epigraph highlights pull-quote".split(),
+}
 TITLED = {
-    *"admonition dropdown toggle margin sidebar topic rubric table list-table".split(),
+    *"admonition dropdown toggle margin sidebar topic rubric centered table list-table csv-table".split(),
     *"tab-item card grid-item-card".split(),
     *"definition theorem example exercise question proof solution slide".split(),
 }
-PROSE = NOTES | TITLED | {*"container figure glossary grid grid-item tab-set terms".split()}
+# Their argument is a version, which words may follow.
+VERSIONS = {*"versionadded versionchanged versionremoved deprecated".split()}
+PROSE = {
+    *NOTES | TITLED | VERSIONS,
+    *"container compound hlist line-block rst-class cssclass figure figure-md".split(),
+    *"glossary grid grid-item tab-set terms".split(),
+}
 DIRECTIVES = PROSE | {
-    *"code-cell code-block code sourcecode literalinclude include image math".split(),
+    *"code-cell code-block code sourcecode highlight literalinclude include image math raw".split(),
     *"bibliography downloads tableofcontents".split(),
 }
 ROLES = {
     *inline.NUMBER_ROLES,
-    *"doc ref numref eq math:numref term download math abbr kbd sub sup subscript superscript".split(),
-    *"code literal emphasis strong file samp guilabel menuselection command dfn".split(),
-    *"cite cite:p cite:t cite:ps cite:ts".split(),
+    *"doc ref numref any eq std:doc std:ref std:numref math:numref term download pep rfc".split(),
+    *"math abbr kbd sub sup subscript superscript code literal emphasis strong file samp dfn".split(),
+    *"guilabel menuselection command program manpage mimetype regexp makevar mailheader newsgroup".split(),
+    *"cite cite:year cite:yearpar cite:label cite:labelpar cite:authorpar cite:empty".split(),
+    *(f"cite:{style}{full}" for style in "p t ct alp author cauthor".split() for full in ("", "s")),
 }
 CELL_TAGS = {
     *"remove-cell remove-input remove-output remove-stdout remove-stderr".split(),
@@ -38,18 +49,16 @@ _LINK = "Write a link, [words](address)."
 _REMEDIES = {
     r"glue(:.*)?|eval(:.*)?": _COMPUTE,
     r"eval-rst": "Write its content in MyST.",
-    r"raw|raw-cell": "Write its content in MyST, which the site, the PDFs and the notebooks can all show.",
+    r"raw-cell": "Write its content in MyST, which the site, the PDFs and the notebooks can all show.",
     r"only|ifconfig": "The site and the PDFs have the same text. Take the content out of it.",
     r"toctree|contents": "List pages in _toc.yml, and show them with {tableofcontents}.",
-    r"csv-table": "Write {list-table}, or show the file as a DataFrame in a cell.",
-    r"figure-md|subfigure": "Write a {figure} for each image.",
+    r"subfigure": "Write a {figure} for each image.",
     r"tabbed|tabs?|tab-set-code": "Write a {tab-set} with a {tab-item} for each tab.",
     r"panels|card-carousel": "Write a {grid} with a {grid-item-card} for each card.",
     r"card-(header|footer)": "End a card's header with ^^^, and start its footer with +++.",
     r"div": "Write {container}.",
-    r"todo|version(added|changed)|deprecated": "Write an {admonition} with a title.",
-    r"highlights|pull-quote": "Write {epigraph}, or a quotation after >.",
-    r"prf:ref|any": "Write {ref} or {numref} for a label, and {doc} for a page.",
+    r"todo": "Write an {admonition} with a title.",
+    r"prf:ref": "Write {ref} or {numref}.",
     r"prf:.*|lemma|corollary|proposition": "Write {definition}, {theorem}, {example} or {proof}.",
     r"(exercise|solution)-(start|end)": "Put the cells inside {exercise} or {solution}, in a longer fence.",
     r"foot(cite.*|bibliography)|cite:.*": "Cite with {cite:p} or {cite:t}.",
@@ -60,7 +69,7 @@ _REMEDIES = {
     r"auto(module|class|function|summary)|py:.*|func|class|meth|mod": "Write names as `code`.",
     r"index": "Remove it: the book has a search and a glossary, and no index.",
     r"sub-ref": "Write the text itself.",
-    r"line-block|parsed-literal": "End each line with a backslash, or write a block of code.",
+    r"parsed-literal": "Write {line-block}, or a block of code.",
 }
 # The site checks the rest of a page's HTML, as it does a cell's.
 _HTML_REMEDIES = {
@@ -70,10 +79,13 @@ _HTML_REMEDIES = {
     "script|style": "Remove it: print and the notebooks would differ from the site.",
 }
 _PROSE_FAULTS = {
-    r"\{\{.*?\}\}": "is a substitution, which is not supported. Write the text itself, {num} or {include}.",
-    r"\\begin\{\w+\*?\}": "is not in a formula. Put it between $$, with a blank line before and after.",
+    r"\\begin(\{\w+\*?\})(?=.*end\1)": "is not in a formula. Put it between $$, in a block of its own.",
     r"(?<=\ufffc)\{(?:[#.]|\w+=)[^{}]*\}": "is not read as attributes. Write {image}, or a (label)= above.",
 }
+# Two dollars that were not meant as a formula: $5-$10, $5 or US$9, and $5 where the $ is Canadian.
+_PRICES = re.compile(
+    r"\$\d[\d.,]*(?:\w?[-–/, ]+\$\d|\w?[ ,.]+[A-Za-z]{2}[^$]*\$\d|[^$\\]* [a-z]{3,}[^$]* \$)"
+)
 
 
 def suggest(word: str, known: Iterable[str], form: str = "{}") -> str:
@@ -119,8 +131,8 @@ def problems(text: str) -> Iterator[str]:
             yield from html_problems(found["tag"])
         elif found["math"] and before == after == "$":
             yield "a formula between $$ must be a block of its own. Leave a blank line before and after it."
-        elif found["math"] and found["math"][0].isdigit() and (after.isdigit() or found["math"][-1] == " "):
-            yield rf"“{found[0]:.30}” is read as a formula. Write \$ for a dollar, or no space before a $."
+        elif found["math"] and _PRICES.match(text, found.start()):
+            yield rf"“{found[0]:.30}” is read as a formula. Write \$ for a dollar."
     for image in inline.IMAGE.finditer(text) if "![" in text else ():
         yield from image_problems(image["source"] or "")
     prose = inline.MARKUP.sub(lambda found: found[0] if found[0] == r"\b" else "\ufffc", text)

@@ -43,7 +43,7 @@ Odds
 ```
 """
 FRENCH = {
-    "First<br>second, ~~wrong~~, by {term}`rate <rate>` and [Python][Python].": (
+    "First<br>second, ~~wrong~~, by {term}`rate <rate>` and [Python].": (
         "Premier<br>deuxième, ~~faux~~, par {term}`taux <rate>` et [le langage][Python]."
     ),
     "Done": "Fait",

@@ -22,7 +22,7 @@ FEATURES = {
     "3. Third\n   item\n4. Fourth\n\n-\tTabbed\n\titem": ["Third item", "Fourth", "Tabbed item"],
     "- [ ] To do\n  soon\n- [x] Done": ["To do soon", "Done"],
     "Term\n: Its\n  meaning\n\nOther\n\n: More": ["Term", "Its meaning", "Other", "More"],
-    "[Docs], [Docs][] and [x].\n\n[docs]: https://a.org/3.14": ["[Docs][Docs], [Docs][Docs] and [x]."],
+    "[Docs], [Docs][] and [x].\n\n[docs]: https://a.org/3.14": ["[Docs], [Docs][] and [x]."],
     '![A cat](cat-0.25.png "Tom") at <https://a.org/404>': [
         '![A cat](cat-0.25.png "Tom") at <https://a.org/404>'
     ],
@@ -36,7 +36,7 @@ FEATURES = {
     "\\begin{gather*}\na \\\\\nb\n\\end{gather*}": [r"\begin{gather*} a \\ b \end{gather*}"],
     "```{math}\n:label: e\n\na\n+ b\n\nc\n```": ["a + b", "c"],
     "```{math} a + b\n```": ["a + b"],
-    "```{note} It starts\nhere.\n```": ["It starts here."],
+    "```{note} It starts\nhere.\n```": ["It starts", "here."],
     "````{dropdown} Outer\n```{admonition} Inner\n:class: tip\nBody\n```\n````": ["Outer", "Inner", "Body"],
     "::::{tab-set}\n:::{tab-item} Tab\n:sync: a\nIn\nit\n:::\n::::": ["Tab", "In it"],
     "::::{grid} 1 1 2 3\n:::{grid-item-card} Card\nHead\n^^^\nBody\n+++\nFoot\n:::\n::::": [
@@ -54,7 +54,16 @@ FEATURES = {
     "```{image} a.png\n:alt: 'It''s #1'\n```": ["It's #1"],
     '```{code-block} c\n:caption: "A \\"b\\""\n\nint x = 45;\n```': ['A "b"'],
     "```{list-table} Title\n:widths: 15 85\n\n* - A\n  - B\n    c\n```": ["Title", "A", "B c"],
-    "```{epigraph}\nWords.\n\n-- Some One\n```": ["Words.", "Some One"],
+    "```{epigraph}\nWords.\n\n-- Some One\n```": ["Words.", "-- Some One"],
+    "```{pull-quote}\nTwo\nlines\n```\n\n```{centered} Middle\n```": ["Two lines", "Middle"],
+    "```{versionadded} 2.5\nNew\n```\n\n```{hlist}\n- A\n- B\n```": ["New", "A", "B"],
+    "```{line-block}\nA line\n  Another\n```": ["A line", "Another"],
+    "```{raw} html\n<p>Bare</p>\n```": ["Bare"],
+    '```{csv-table} Title\n:header: "A", B\n\n"C, c", D\nE\n```': ["Title", "A", "B", "C, c", "D", "E"],
+    "{any}`one`, {cite:year}`k`, {ref}`the 80% rule <one>`": [
+        "{any}`one`, {cite:year}`k`, {ref}`the 80% rule <one>`"
+    ],
+    r"{{ x }}, $5 $, $2 + x $ and \begin{a}": [r"{{ x }}, $5 $, $2 + x $ and \begin{a}"],
     "```{glossary}\nRate\nRatio\n    A share\n    of all.\n\nOdds\n  Else.\n```": [
         "Rate",
         "Ratio",
@@ -113,11 +122,7 @@ def structure(source):
             found += structure(body) if name in vocabulary.PROSE else [body]
         elif token.type == "inline":
             html = syntax.MARKDOWN.renderer.renderInline(token.children, syntax.MARKDOWN.options, {})
-            html = (
-                re.sub(r"<br />\n", "<br>", html)
-                .replace("[Docs][Docs]", "[Docs]")
-                .replace("[Docs][]", "[Docs]")
-            )
+            html = re.sub(r"<br />\n", "<br>", html)
             found.append(re.sub(" <rate>| &lt;rate&gt;", "", html).split())
         else:
             code = token.content * (token.type == "code_block" or token.info == "python")
@@ -176,7 +181,9 @@ def test_a_damaged_page_gives_no_traceback(shared):
         (":::{prf:lemma}\n:::", "{theorem}"),
         ("A {eval}`x`.", "{num}"),
         ("A {numerf}`x`.", "Did you mean {numref}?"),
-        ("A {{ key }}.", "substitution"),
+        ("From $5-$10.", r"Write \$"),
+        ("It is $5, where the $ is Canadian.", r"Write \$"),
+        ("```{raw} latex\na\n```", "in MyST"),
         ("From $5 to $10.", r"Write \$"),
         ("So\n$$\nx\n$$", "blank line"),
         ("\\begin{cases}\na\n\\end{cases}", "between $$"),
@@ -187,18 +194,14 @@ def test_a_damaged_page_gives_no_traceback(shared):
         ('A <iframe src="a"></iframe>', "a link"),
         ("<!-- a", "never closed"),
         ("<table><tr><td>45%</td></tr></table>", "typed result"),
-        ("# Another", "##"),
         ("[^a]: Lost.", "nothing refers"),
-        ("```python\nx = 1", "never closed"),
         ("```{note}Text\n```", "a space"),
         ("```{tab-set}\n:::{tab-item} A\n:::\n```", "blank line"),
-        ("```{image} a.png\n:alt: Issue #1\n```", "in quotes"),
-        ('```{image} a.png\n:alt: "Fair" coin\n```', "in quotes"),
+        ("```{image} a.png\n:name: a #1\n```", "in quotes"),
         ("```{image} a.png\n---\nalt: a\n```", "never end"),
         ("```{code-cell} r\n1\n```", "only Python"),
         ("```{code-cell}\n:captoin: a\n1\n```", "Did you mean caption?"),
         ("```{code-cell}\n---\nmystnb:\n  image:\n    width: 9px\n---\n1\n```", "Size a figure in its code"),
-        ("A {ref}`gap of 45% <one>`.", "typed result"),
         ("So {math}`p = 0.45`.", "typed result"),
     ],
 )
@@ -206,6 +209,47 @@ def test_what_is_not_supported_is_refused_at_its_line(shared, text, complaint):
     (fault,) = lint._of_page(read(shared, text))
     assert complaint in fault
     assert "book/one/index.md:4: " in fault
+
+
+@pytest.mark.parametrize("words", ['"Fair" coins', '"A" or "B"', "Issue #1: a", "'Tis", "> half", "| a"])
+def test_a_caption_is_the_rest_of_its_line(shared, words):
+    page = read(shared, f"```{{code-cell}}\n:caption: {words}\n:alt: {words}\n1\n```")
+    assert ([text.text for text in page.texts], page.problems) == (["One", words, words], [])
+    rewritten = syntax.blocks(page.rewrite(lambda text: text.text).split("\n"))[-1].content
+    assert parse_directive_text(AnyOptions, "", rewritten).options == {"caption": words, "alt": words}
+
+
+@pytest.mark.parametrize(
+    ("source", "texts"),
+    [
+        ("# Another", ["Another"]),
+        ("```python\nx = 0.5", []),
+        ("```{note} A\nB\nc", ["A", "B c"]),
+        ("```{note}\n\n:::{tip}\nA\nb\n```\n\nC", ["A b", "C"]),
+    ],
+)
+def test_a_second_title_and_a_fence_that_ends_with_what_holds_it(shared, source, texts):
+    page = read(shared, source)
+    assert ([text.text for text in page.texts[1:]], lint._of_page(page)) == (texts, [])
+    assert structure(page.rewrite(lambda text: text.text).rstrip()) == structure(page.source.rstrip())
+
+
+def test_a_fence_that_closes_the_one_around_it_is_refused(shared):
+    ((line, problem),) = read(shared, "```{note}\n```python\nx\n```\nText.\n```").problems
+    assert (line, "longer" in problem) == (5, True)
+
+
+def test_only_a_substitution_that_the_book_defines_is_refused(book):
+    book.page("{{ city }}, {{ other }} and `{{ town }}`.")
+    book.write("_config.yml", "parse: {myst_substitutions: {city: Paris, town: Sens}}")
+    (fault,) = lint.faults(book.project)
+    assert "index.md:4: the substitution `city`" in fault
+
+
+@pytest.mark.parametrize("rest", ['\n"a', ":delim: ab\n\na", ":url: https://a.org/a.csv"])
+def test_a_csv_table_that_cannot_be_read_is_refused(shared, rest):
+    with pytest.raises(BookError, match=r"index\.md:4: "):
+        read(shared, f"```{{csv-table}}\n{rest}\n```")
 
 
 def test_a_cell_beyond_the_header_is_not_dropped(shared):
