@@ -230,7 +230,7 @@ class Writer:
         parts = [self.one(part) for part in tag.find_all(True, recursive=False) if part is not caption]
         if "plate" in classes(tag):
             return call("plate", self.inside(caption), *(f"[{part}]" for part in parts))
-        floats = self.floating and pictures.can_float(tag)
+        floats = self.floating and pictures.can_float(tag, opens_chapter=self.kind == "chapter")
         return call("illustration", f"[{''.join(parts)}]", self.inside(caption), str(floats).lower())
 
     def write_table(self, tag: Tag) -> str:

@@ -25,6 +25,11 @@ def test_a_link_may_lead_to_what_shows_nothing(printed):
     assert "there" in printed('<div id="cell"></div><p><a href="#cell">there</a></p>')
 
 
+def test_a_figure_does_not_float_above_its_chapters_title(printed):
+    text = printed("<figure><p>Shown</p><figcaption><p>Caption</p></figcaption></figure>")
+    assert text.index("One") < text.index("Caption")
+
+
 def slide(body, show=""):
     return f'<div class="slide line-9" data-show="{show}"><p>Title</p><div>{body}</div></div>'
 
