@@ -1,6 +1,7 @@
 """Build the editions in a draft folder, and publish them only when all have succeeded."""
 
 import contextlib
+import gc
 import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -28,6 +29,7 @@ def build(order: Order) -> None:
     if any(order.out.is_relative_to(project.work.resolve() / own) for own in ("cache", "draft")):
         raise BookError(f"{order.out} is in a folder that a build empties. Choose another --out.")
     Output(order.out).check(order.languages)
+    collect_seldom()
     project.work.mkdir(parents=True, exist_ok=True)
     with FileLock(project.work / "build.lock"):
         editions = _editions(order)
@@ -84,10 +86,17 @@ def _run_pages(editions: list[Edition]) -> None:
             _together(threads, jobs)
 
 
+def collect_seldom() -> None:
+    """Trees of pages are many small objects that stay, and Python would search them again and again."""
+    gc.set_threshold(100_000)
+
+
 def _drafted(order: Order, editions: list[Edition]) -> dict[str, dict[str, bytes]]:
     """The files of each edition's site."""
     # Each job has a new process, which gives back its memory when it ends.
-    pool = ProcessPoolExecutor(_cores(), multiprocessing.get_context(START), max_tasks_per_child=1)
+    pool = ProcessPoolExecutor(
+        _cores(), multiprocessing.get_context(START), collect_seldom, max_tasks_per_child=1
+    )
     with _closed(ThreadPoolExecutor(len(editions))) as threads, _closed(pool):
         jobs = {threads.submit(_draft, drafts.Draft(order, each), pool): each.code for each in editions}
         return {jobs[done]: done.result() for done in as_completed(jobs)}

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import gc
 import sys
 import threading
 import time
@@ -11,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from bookkit.building.build import preview
+from bookkit.building.build import collect_seldom, preview
 from bookkit.building.order import Order
 from bookkit.execution.reads import Reads, look, path_of
 from bookkit.source import files
@@ -61,6 +62,7 @@ class _Changes:
 def serve(order: Order, port: int) -> None:
     root = order.project.root
     changes = _Changes(root)
+    collect_seldom()
     with contextlib.suppress(BookError):  # the first build reports it
         changes.folders.update(order.project.folders)
     with ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(order.out))) as server:
@@ -77,4 +79,7 @@ def serve(order: Order, port: int) -> None:
                 else:
                     address = f"http://127.0.0.1:{server.server_port}/"
                     print(f"Ready in {time.monotonic() - started:.1f} s at {address}", flush=True)
-            time.sleep(0.1)
+                gc.collect()
+                if not gc.get_freeze_count():  # the modules and the pages are there to stay
+                    gc.freeze()
+            time.sleep(0.05)

@@ -44,7 +44,11 @@ def _compile(document: Path, root: Path, sources: Sequence[Path], margin: float)
     except typst.TypstError as error:
         if glyph := re.search(r'the text `?"(.+?)"`? could not be displayed', error.message):
             raise BookError(
-                _find(glyph[1], sources, f"the book's fonts have no glyph for “{glyph[1]}”.")
+                _find(
+                    glyph[1],
+                    sources,
+                    f"the book's fonts have no glyph for “{glyph[1]}”. Write a word or a formula.",
+                )
             ) from None
         if placed := re.match(r"assertion failed: (.*)", error.message):
             raise BookError(placed[1]) from None
@@ -52,7 +56,7 @@ def _compile(document: Path, root: Path, sources: Sequence[Path], margin: float)
     files.refuse(f"{document}: {warning.message}" for warning in warnings)
     assert isinstance(content, bytes)
     files.refuse(
-        _find(text, sources, f"“{text}” runs past the margin, on page {page}.")
+        _find(text, sources, f"“{text}” runs past the margin, on page {page}. Shorten it, or break it.")
         for page, text in _past_margin(content, margin * 72 / 25.4 - HANGING)
     )
     return content

@@ -22,6 +22,7 @@ from bookkit.execution.wording import Wording
 from fairbook import language
 
 LIBRARY = Path(language.__file__).parent
+MEND = "Mend its cause, or tag the cell remove-stderr."
 DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning)
 
 
@@ -68,7 +69,7 @@ class Kernel:
             place, cause = self.explain(error)
             raise Stop(line if prefix else place or line, prefix + cause) from None
         if complaints := self.stderr.take():
-            raise Stop(line, f"{prefix}a warning stops the build:\n{complaints}")
+            raise Stop(line, f"{prefix}a warning stops the build. {MEND}\n{complaints}")
 
     def explain(self, error: BaseException) -> tuple[int | None, str]:
         """The page's line that raised the error, if it is known, and what to say."""

@@ -50,6 +50,7 @@ class Runner:
     project: Project
     code: str
     _entries: dict[str, Entry] = field(default_factory=dict, compare=False, repr=False)
+    _seen: Reads = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def reads(self) -> Reads:
@@ -88,7 +89,7 @@ class Runner:
             yield lent
 
     def _store(self, labels: Mapping[str, str]) -> Store:
-        return Store(self.project.work / "cache", self.project.root, labels)
+        return Store(self.project.work / "cache", self.project.root, labels, self._seen)
 
     @functools.cached_property
     def _fingerprint(self) -> str:

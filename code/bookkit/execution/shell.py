@@ -17,7 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import print_figure
 from traitlets.config import Config
 
-Bundle = dict[str, Any]  # one output, by MIME type
+Bundle = dict[str, Any]  # one output by MIME type, and the "width" of a picture that states one
 
 
 class Stream:
@@ -39,8 +39,9 @@ class Stream:
 class _Publisher(DisplayPublisher):
     shell: Any
 
-    def publish(self, data: Any, *_: Any, transient: Any = None, update: bool = False, **__: Any) -> None:  # type: ignore[override]
-        self.shell.show(data, (transient or {}).get("display_id"), update=update)
+    def publish(self, data: Any, metadata: Any = None, *_: Any, **options: Any) -> None:
+        name = (options.get("transient") or {}).get("display_id")
+        self.shell.show(data, metadata, name, update=options.get("update", False))
 
     def clear_output(self, wait: bool = False) -> None:
         self.shell.take()
@@ -53,7 +54,7 @@ class _LastValue(DisplayHook):
         pass
 
     def write_format_data(self, format_dict: Bundle, md_dict: Any = None) -> None:
-        self.shell.show(format_dict)
+        self.shell.show(format_dict, md_dict)
 
     def __call__(self, result: Any = None) -> None:
         super().__call__(result)
@@ -109,8 +110,11 @@ class Shell(InteractiveShell):
         hidden = self.user_ns_hidden
         return (name for name, value in self.user_ns.items() if hidden.get(name, self) is not value)
 
-    def show(self, data: Bundle, name: str | None = None, *, update: bool = False) -> None:
+    def show(self, data: Bundle, metadata: Any, name: str | None = None, *, update: bool = False) -> None:
         bundle = {k: base64.b64encode(v).decode() if isinstance(v, bytes) else v for k, v in data.items()}
+        for kind, facts in (metadata or {}).items():
+            if kind.startswith("image/") and "width" in facts:
+                bundle["width"] = facts["width"]
         if update:
             self._named.get(name or "", {}).clear()
             self._named.get(name or "", {}).update(bundle)

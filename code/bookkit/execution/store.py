@@ -26,6 +26,7 @@ class Store:
     folder: Path
     root: Path  # of the project
     labels: Mapping[str, str] = field(default_factory=dict)
+    seen: Reads | None = None  # if given, each file is looked at once, and what was found is kept there
 
     def get(self, key: str) -> Entry | None:
         if (listed := unseal(self.folder / f"{key}.reads")) is None:
@@ -54,8 +55,10 @@ class Store:
         return f"{way} {Path(name).relative_to(root)}" if inside else read
 
     def _look(self, read: str) -> str:
-        label = read.removeprefix(LABEL)
-        return look(read, self.root) if label == read else self.labels.get(label, label)
+        if read.startswith(LABEL):
+            return self.labels.get(label := read.removeprefix(LABEL), label)
+        seen = {} if self.seen is None else self.seen
+        return seen.get(read) or seen.setdefault(read, look(read, self.root))
 
     def _path(self, key: str, reads: Reads) -> Path:
         return self.folder / files.digest(key, sorted(reads.items()))

@@ -36,6 +36,7 @@ def _run(job: dict[str, Any], parent: Connection) -> None:
     shell, watch = _prepared()
     from bookkit.execution.kernel import Kernel, Stop
 
+    outcome: dict[str, Any]
     watch.ignore(job["scratch"])
     watch.ignore(job["cache"])
     try:

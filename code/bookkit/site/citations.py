@@ -58,6 +58,9 @@ def _place(entry: Any) -> tuple[list[str], str]:
     return [re.sub("[^a-z ]", "", name) for name in letters], entry.fields["year"]
 
 
+_formatted: dict[tuple[str, ...], Any] = {}
+
+
 class Entries(BaseStyle):
     def __init__(self) -> None:
         super().__init__(name_style="lastfirst")
@@ -67,6 +70,13 @@ class Entries(BaseStyle):
         if not name.endswith("_template"):
             raise AttributeError(name)
         return self.template
+
+    def format_entry(self, label: str, entry: Any, *rest: Any) -> Any:
+        """Each save of a preview asks again for every work, twice."""
+        key = (label, entry.key, repr(entry), t("n.d."))
+        if key not in _formatted:
+            _formatted[key] = super().format_entry(label, entry, *rest)
+        return _formatted[key]
 
     def template(self, entry: Any) -> Any:
         venues = ["journal", "booktitle", "publisher", "institution", "school", "howpublished"]

@@ -41,7 +41,10 @@ def show(cell: SphinxDirective, bundle: dict[str, Any]) -> nodes.Element:
             raise cell.error(f"This cell shows {error.args[0]}, which cannot be set. {remedy}") from None
     if pictures:
         uri = images.store(cell.env, base64.b64decode(bundle[pictures[0]]), pictures[0])
-        return tag("div", nodes.image(uri=uri, classes=["output"]), css="picture")
+        image = nodes.image(uri=uri, classes=["output"])
+        if width := bundle.get("width"):
+            image["width"] = f"{width}px" if str(width).isdigit() else width
+        return tag("div", image, css="picture")
     if others := sorted(set(bundle) - {"text/plain"}):
         raise cell.error(f"This cell shows {others[0]}, which cannot be set. {INSTEAD}")
     return _printed(bundle.get("text/plain", ""))

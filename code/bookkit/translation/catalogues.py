@@ -8,6 +8,7 @@ import copy
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from polib import POEntry, POFile
@@ -58,6 +59,7 @@ class Catalogue:
             (entry.msgctxt or "", entry.msgid): entry.msgstr for entry in self.approved
         }
 
+    @cached_property
     def labels(self) -> dict[str, str]:
         return {
             english: translation

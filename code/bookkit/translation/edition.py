@@ -33,7 +33,7 @@ class Edition:
 
     def labels(self, *names: str) -> dict[str, str]:
         chosen = [self.catalogues[name] for name in names if name in self.catalogues]
-        return {english: label for catalogue in chosen for english, label in catalogue.labels().items()}
+        return {english: label for catalogue in chosen for english, label in catalogue.labels.items()}
 
     def activate(self) -> None:
         language.activate(self.code, self.labels(messages.SITE))

@@ -12,8 +12,8 @@ Row = tuple[Hashable, int]  # a key, and how many times it has occurred so far
 
 
 def panels(tables: Panels) -> dict[Hashable, pd.DataFrame]:
-    if isinstance(tables, pd.DataFrame):
-        return {"": tables}
+    if isinstance(tables, pd.DataFrame | pd.Series):
+        return {"": pd.DataFrame(tables)}
     if not tables:
         raise ValueError("There is no table to draw.")
     return dict(tables)
