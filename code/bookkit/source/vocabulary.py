@@ -79,7 +79,7 @@ _HTML_REMEDIES = {
     "script|style": "Remove it: print and the notebooks would differ from the site.",
 }
 _PROSE_FAULTS = {
-    r"\\begin(\{\w+\*?\})(?=.*end\1)": "is not in a formula. Put it between $$, in a block of its own.",
+    r"\\begin(\{\w+\*?\})(?=.*\1)": "is not in a formula. Put it between $$, in a block of its own.",
     r"(?<=\ufffc)\{(?:[#.]|\w+=)[^{}]*\}": "is not read as attributes. Write {image}, or a (label)= above.",
 }
 # Two dollars that were not meant as a formula: $5-$10, $5 or US$9, and $5 where the $ is Canadian.
