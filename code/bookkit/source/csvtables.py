@@ -18,7 +18,8 @@ def as_list_table(fence: Fence, values: dict[str, str], opening: Line, body: lis
     kept = {k: v for k, v in values.items() if k not in (*_DIALECT, "header", "keepspace", "encoding")}
     if above and (count := kept.get("header-rows", "0")).isdecimal():
         kept["header-rows"] = str(len(above) + int(count))
-    width, items = max((len(cells) for _, cells in above + rows), default=0), []
+    width = max((len(cells) for _, cells in above + rows), default=0)
+    items: list[Line] = []
     for line, cells in above + rows:
         for column, cell in enumerate(cells + [""] * (width - len(cells))):
             first, *others = cell.strip().split("\n")

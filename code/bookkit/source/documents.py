@@ -23,8 +23,8 @@ _SETTINGS = {
 }
 
 
-def read(path: Path) -> list[Line]:
-    text = files.read(path)
+def read(path: Path, encoding: str = "utf-8") -> list[Line]:
+    text = files.read(path, encoding)
     return list(_notebook(path, text)) if path.suffix == ".ipynb" else numbered(text, path)
 
 

@@ -65,9 +65,11 @@ def refuse(faults: Iterable[str]) -> None:
         raise BookError("\n".join(found))
 
 
-def read(path: Path) -> str:
+def read(path: Path, encoding: str = "utf-8") -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise BookError(f"{path} cannot be read: there is no encoding {encoding}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BookError(fault(path, line, "this file is not in UTF-8. Save it again as UTF-8.")) from None

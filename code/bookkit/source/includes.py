@@ -106,7 +106,7 @@ class Includer:
                 raise BookError(
                     opening.fault(f":{key}: cannot be “{value}”. Give a number of lines or levels.")
                 )
-        lines = _cut(documents.read(path), values, opening)
+        lines = _cut(documents.read(path, values.get("encoding", "utf-8")), values, opening)
         lines = lines[documents.front_matter(lines)[1] :]
         lines = _addressed(lines, values, os.path.relpath(path.parent, self.page.parent))
         lines = _lowered(self.expand(lines, (*trail, path.resolve())), int(values.get("heading-offset", 0)))

@@ -252,6 +252,11 @@ def test_a_csv_table_that_cannot_be_read_is_refused(shared, rest):
         read(shared, f"```{{csv-table}}\n{rest}\n```")
 
 
+def test_an_include_is_read_in_its_encoding_even_in_an_open_fence(shared):
+    (shared.root / "book/one/old.txt").write_bytes(b"Caf\xe9\n")
+    assert read(shared, "```{include} old.txt\n:encoding: latin-1").texts[1].text == "Café"
+
+
 def test_a_cell_beyond_the_header_is_not_dropped(shared):
     assert [line for line, _ in read(shared, "| a |\n| - |\n| b | c |").problems] == [6]
 
