@@ -24,6 +24,7 @@ from bookkit.translation.messages import SITE
 
 
 class Record(TypedDict):
+    chapter: str | None  # with one, the whole books are not among the documents
     stamps: dict[str, str]  # what each page was made from
     checksums: dict[str, str]  # of every file in the folder
     documents: dict[str, str]  # for the address of each PDF, a hash of what it holds
@@ -58,8 +59,9 @@ class Draft:
         return None
 
     def finished(self) -> Record | None:
-        stamps = self.edition.stamps
-        return self.last[0] if self.last and stamps.items() <= self.last[0]["stamps"].items() else None
+        if not self.last or self.last[0]["chapter"] != self.edition.chapter:
+            return None
+        return self.last[0] if self.edition.stamps.items() <= self.last[0]["stamps"].items() else None
 
     def site(self) -> dict[str, bytes]:
         site = self.folder / "site"
@@ -91,7 +93,12 @@ class Draft:
             (site / addresses.notebook(name)).unlink(missing_ok=True)
         notebooks.write(edition, {name: bodies[name] for name in state.rewritten}, site)
         documents = prints.contents(self, bodies)
-        record = Record(stamps=state.written[site], checksums=self._checksums(), documents=documents)
+        record = Record(
+            chapter=edition.chapter,
+            stamps=state.written[site],
+            checksums=self._checksums(),
+            documents=documents,
+        )
 
         # The stamps stand for the pages, except for one that another shows as a file.
         pages = {page.path for page in project.pages.values()}

@@ -6,6 +6,7 @@ import io
 import pickle
 import random
 import re
+import sys
 import types
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +24,13 @@ from bookkit.source import files
 
 CODE = (types.ModuleType, types.FunctionType, type)
 _PLAIN = {str, int, float, bool, type(None)}
+# How to read the settings that packages keep for the whole process.
+_SETTINGS: dict[str, Callable[[Any], object]] = {
+    "numpy": lambda numpy: numpy.get_printoptions(),
+    "pandas": lambda pandas: pandas.options.d,
+    "sklearn": lambda sklearn: sklearn.get_config(),
+    "matplotlib": lambda matplotlib: dict.copy(matplotlib.rcParams) | {"backend": None},
+}
 _CACHED = type(functools.cache(len))
 
 
@@ -63,8 +71,12 @@ class Expensive:
         before = self.names
         data = {name: value for name, value in before.items() if not isinstance(value, CODE)}
         hashes = {name: _Data().hash(value) for name, value in data.items()}
-        uses = self.wording.uses
+        uses, settings = self.wording.uses, _settings()
         run()
+        if altered := [name for name, _ in settings.items() - _settings().items()]:
+            raise Refusal(
+                f"A cached run would not change {min(altered)}'s settings. Do it in an earlier cell."
+            )
         translates = self.wording.uses > uses
         if changed := [name for name, value in data.items() if _Data().hash(value) != hashes[name]]:
             raise Refusal(
@@ -83,6 +95,10 @@ class Expensive:
             raise Refusal(f"An expensive cell keeps data only, and `del` removes the rest: {error}") from None
         reads = {k: v for k, v in self.wording.reads.items() if translates or not k.startswith(LABEL)}
         return self.store.put(own if translates else shared, content, reads)
+
+
+def _settings() -> dict[str, str]:
+    return {name: repr(read(sys.modules[name])) for name, read in _SETTINGS.items() if name in sys.modules}
 
 
 def _words(code: types.CodeType) -> Iterator[str]:

@@ -9,6 +9,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,7 @@ class Kernel:
         self.job, self.shell, self.names, self.report = job, shell, shell.user_ns, report
         shell.stdout = Stream(sys.stdout, Path(job["scratch"], "out"))
         self.stderr = Stream(sys.stderr, Path(job["scratch"], "err"))
+        self.note_made = partial(watch.note_made, Path(job["root"]))
         os.chdir(job["folder"])
         sys.path.insert(0, job["folder"])
         watch.fall_back_on(Path(job["data"]), LIBRARY)
@@ -93,6 +95,7 @@ class Kernel:
             if "raises-exception" not in tags:
                 raise
             raised = [{"text/plain": f"{type(error).__name__}: {error}"}]
+        self.note_made()
         if "remove-stderr" in tags:
             self.stderr.take()
         return self.shell.take() + raised
@@ -134,7 +137,7 @@ def _start_afresh() -> None:
     if Path("matplotlibrc").is_file():
         import matplotlib
 
-        matplotlib.rc_file("matplotlibrc")
+        matplotlib.rc_file("matplotlibrc", use_default_template=False)
     # On a new machine matplotlib reports on its font cache, which is no fault of the page.
     logging.getLogger("matplotlib.font_manager").addFilter(lambda note: "font cache" not in note.getMessage())
     _show_deprecations()

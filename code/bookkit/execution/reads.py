@@ -100,6 +100,7 @@ class Watch:
         self.reads: Reads = {}
         self._ignored = [*INSTALLED, *DEVICES, *map(str, ignored)]
         self._made: set[str] = set()  # the process's own files, which tell it nothing new
+        self._read_first: set[str] = set()  # those of them that it had read before
         self._thread = threading.local()
         self._foreign = False  # whether compiled code is loaded that may open files by itself
         self._data: Path | None = None
@@ -112,6 +113,12 @@ class Watch:
 
     def ignore(self, folder: str | bytes) -> None:
         self._ignored.append(os.fsdecode(folder))
+
+    def note_made(self, root: Path) -> None:
+        """A page may show a file that a cell wrote, so its result holds only while the file is as it was."""
+        for name in self._made - self._read_first:
+            if within(name, [str(root.resolve())]):
+                self.reads[f"content {name}"] = look(f"content {name}", root)
 
     def fall_back_on(self, data: Path, library: Path) -> None:
         """What cannot be watched is taken to read all the `data`, and another process the `library` too."""
@@ -158,6 +165,8 @@ class Watch:
 
     def _make(self, path: Any) -> None:
         if name := self._name(path):
+            if name not in self._made and self.reads.get(f"content {name}", "other") != "other":
+                self._read_first.add(name)
             self._made.add(name)
 
     def _open(self, path: Any, mode: str | None, flags: int) -> None:

@@ -43,7 +43,8 @@ def _run(job: dict[str, Any], parent: Connection) -> None:
         outcome = {"results": Kernel(job, shell, watch, parent.send).run(), "reads": watch.reads}
     except Stop as stop:
         outcome = {"fault": stop.args}
-    parent.send(json.dumps(outcome, default=str))
+    started = [each.pid for each in psutil.Process().children(recursive=True)]
+    parent.send(json.dumps(outcome | {"started": started}, default=str))
 
 
 def _supervise(job: dict[str, Any]) -> str:
@@ -57,6 +58,8 @@ def _supervise(job: dict[str, Any]) -> str:
         while receiver.poll(limit):
             if isinstance(news := receiver.recv(), str):
                 child.join(2)
+                for pid in json.loads(news)["started"]:  # what the page left running
+                    kill(pid)
                 return news
             line, limit = news or line, news and job["limit"]
         cause = (

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 from bookkit.execution import worker
@@ -22,6 +23,7 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "MATPLOTLIBRC": str(Path(__file__).with_name("matplotlibrc")),  # in place of the user's own
     "SOURCE_DATE_EPOCH": "0",  # or each figure would hold the time at which it was drawn
     # Or glibc gives the memory of each temporary array back to the system, which can double a page's time.
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
@@ -62,6 +64,7 @@ class Workers:
     def _start(self) -> subprocess.Popen[str]:
         program = "import sys, bookkit.execution.worker as worker; worker.main(*sys.argv[1:])"
         command = [sys.executable, "-B", "-P", "-c", program, str(self._jobs)]
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-        self._all.append(process := subprocess.Popen(command, env=os.environ | ENVIRONMENT, **pipes))
+        options: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        options["cwd"] = Path(__file__).parent  # matplotlib takes settings from where it is imported
+        self._all.append(process := subprocess.Popen(command, env=os.environ | ENVIRONMENT, **options))
         return process

@@ -12,6 +12,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.util import FilenameUniqDict
 
 from bookkit.execution.reads import look
 from bookkit.site import glossary, original, state
@@ -20,15 +21,18 @@ from bookkit.source.files import BookError
 from bookkit.source.project import Project
 
 # Beside the stamps of the pages stand those of what they show of one another.
-SURVEY, LINKS = "/survey", "/links/"
+SURVEY, LINKS, FILES, SETTINGS = "/survey", "/links/", "/files/", "/settings"
 CONTENTS = "/contents"  # among the targets of a page's links, for a table of contents
 
 
 def outdated(app: Sphinx, *_: Any) -> list[str]:
     edition, written = state.current(), state.written.pop(Path(app.outdir), {})
     pages = edition.project.pages
-    state.writing = edition.stamps | {SURVEY: _survey(edition.project)}
+    settings = files.digest(edition.project.config, edition.project.contents, edition.project.languages)
+    written = written if written.get(SETTINGS) == settings else {}
+    state.writing = edition.stamps | {SURVEY: _survey(edition.project), SETTINGS: settings}
     changed = {name for name, stamp in state.writing.items() if written.get(name) != stamp}
+    changed |= {name for name in pages if written.get(FILES + name) != _files(app, name)}
     if SURVEY in changed:
         changed |= {name for name, page in pages.items() if {"terms", "downloads"} & page.directives}
 
@@ -37,6 +41,7 @@ def outdated(app: Sphinx, *_: Any) -> list[str]:
         shared = _shared(app)
         links = {name: files.digest(shared, _linked(app.env, name)) for name in pages}
         state.writing |= {LINKS + name: stamp for name, stamp in links.items()}
+        state.writing |= {FILES + name: _files(app, name) for name in pages}
         state.rewritten += [name for name in pages if written.get(LINKS + name) != links[name]]
         builder.prepare_writing(names := set(state.rewritten))
         builder.copy_assets()
@@ -46,6 +51,27 @@ def outdated(app: Sphinx, *_: Any) -> list[str]:
     builder: Any = app.builder
     builder.write, state.rewritten = write_changed, []
     return sorted(changed & pages.keys())
+
+
+def _files(app: Sphinx, name: str) -> str:
+    """What the page shows of other files. One that replaces another may be older than it."""
+    paths = sorted(map(str, app.env.dependencies.get(name, ())))
+    return files.digest([look(f"content {path}", Path(app.srcdir)) for path in paths])
+
+
+def clear(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
+    """Sphinx clears each page as it comes to it, so a label moved to an earlier one would be found twice."""
+    for name in names:
+        app.emit("env-purge-doc", env, name)
+        env.clear_doc(name)
+
+
+def name_images(app: Sphinx, env: BuildEnvironment) -> None:
+    """Which of two files called a.png becomes a1.png must not depend on earlier builds."""
+    images, env.images = env.images, FilenameUniqDict()
+    for path, (names, _) in sorted(images.items()):
+        for name in names:
+            env.images.add_file(name, path)
 
 
 def _survey(project: Project) -> str:
@@ -59,11 +85,12 @@ def _survey(project: Project) -> str:
 def _shared(app: Sphinx) -> str:
     """What any page may show of the others: their numbering, titles, labels and cited works."""
     env, data = app.env, app.env.domaindata
-    titles = {name: title.astext() for name, title in env.titles.items()}
+    titles = {name: title.pformat() for name, title in env.titles.items()}
     works = [look(f"content {path}", Path(app.srcdir)) for path in app.config.bibtex_bibfiles or ()]
-    cited = sorted({citation.key for citation in data["cite"]["citations"]})
+    cited = sorted({(each.key, each.bibliography_key.docname) for each in data["cite"]["citations"]})
     labels = [data["std"]["anonlabels"], sorted(data["std"]["objects"].items()), data["math"]["objects"]]
-    shared = [env.toc_secnumbers, env.toc_fignumbers, titles, works, cited, labels]
+    renamed = {path: name for path, (_, name) in env.images.items() if name != Path(path).name}
+    shared = [env.toc_secnumbers, env.toc_fignumbers, titles, works, cited, labels, renamed]
     return files.digest(json.dumps(shared, sort_keys=True))
 
 
@@ -123,6 +150,8 @@ def finish(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("env-get-outdated", outdated)
+    app.connect("env-before-read-docs", clear, priority=900)
+    app.connect("env-updated", name_images)
     app.connect("doctree-read", note_links, priority=900)
     app.connect("env-updated", note_included)
     app.connect("build-finished", finish, priority=900)

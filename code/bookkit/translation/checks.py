@@ -75,7 +75,8 @@ def differences(message: Message, translation: str, code: str) -> list[str]:
 def _differences(message: Message, translation: str, code: str) -> Iterator[str]:
     if message.kind == "formula word" and re.search(r"[\\{}$%#`]", translation):
         yield "a word of a formula cannot contain any of \\ { } $ % # `."
-    english = pofiles.normal(message.text)
+    english = inline.explicit(pofiles.normal(message.text), message.references)
+    translation = inline.explicit(translation, message.references)
     before, after = (_fixed(text, message.plain, message.kind) for text in (english, translation))
     yield from (f"{item} is lost or changed. Copy it from the English as it is." for item in before - after)
     yield from (f"{item} is not in the English. Remove it." for item in after - before)
@@ -103,7 +104,8 @@ def _unpaired(text: str) -> Counter[str]:
     if not re.search("[*_`]", bare):
         return Counter()
     tokens = MARKDOWN.parseInline(bare)[0].children or []
-    left = " ".join(token.content for token in tokens if token.type == "text")
+    left = "§".join(token.content for token in tokens if token.type == "text")
+    left = re.sub(r"(?<=[a-zà-ÿ])\*(?=[a-zà-ÿ])|(?<= )\*(?= )", "", left)  # as in Bewerber*innen, or a * b
     return Counter(re.findall(r"[*`]|(?<![^\W_])_|_(?![^\W_])", left))
 
 
@@ -127,6 +129,8 @@ def _fixed(text: str, plain: bool, kind: str) -> Counter[str]:
             items += [f"{{{found['role']}}}`… <{worded[2]}>`", *inline.FIELD.findall(worded[1])]
         elif found["role"] == "abbr":
             items.append("{abbr}`…`")
+        elif found[0].startswith("http"):  # it may lead to the same page in this language
+            items.append("An address")
         elif not found["escape"]:
             items.append(found[0])
     text = inline.running(text, kind)

@@ -20,6 +20,7 @@ class Message:
     text: str
     kind: str
     section: str = ""
+    references: frozenset[str] = frozenset()  # the labels that make [words] a link on its page
 
     @property
     def plain(self) -> bool:
@@ -37,7 +38,7 @@ def of_page(page: Page) -> list[Message]:
     found = []
     for text in page.texts:
         if text.kind != "math" and has_words(text.text):
-            found.append((text.line, Message(text.text, text.kind, text.section)))
+            found.append((text.line, Message(text.text, text.kind, text.section, page.references)))
         for formula in numbers.formulas(text):
             words = inline.WORDS_IN_MATH.findall(formula)
             found += [(text.line, Message(word, "formula word", text.section)) for word in words if word]

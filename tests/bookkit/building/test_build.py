@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
 import yaml
 from bs4 import BeautifulSoup
 
@@ -74,6 +75,7 @@ def test_numbers_that_differ_between_languages_are_refused(book):
     assert "differs between en and fr" in book.command("build", "--only", "html").stderr
 
 
+@pytest.mark.slow
 def test_plain_jupyter_book_follows_the_data_and_keeps_failing(book):
     book.write("book/one/rate.txt", "0.448")
     header = "---\njupytext:\n  text_representation:\n    format_name: myst\n---\n# One\n"
@@ -163,6 +165,7 @@ def start(book, **environment):
     return subprocess.Popen(command, cwd=book.root, env=os.environ | environment, start_new_session=True)
 
 
+@pytest.mark.slow
 def test_a_killed_build_and_two_at_once_agree_with_a_cold_one_elsewhere(book):
     book.page(SLOW)
     assert start(book, PYTHONHASHSEED="1", TZ="Asia/Shanghai", LC_ALL="C").wait() == 0

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import polib
+import pytest
 from bs4 import BeautifulSoup
 
 from bookkit.source import files
@@ -77,6 +78,7 @@ def test_a_saved_paragraph_is_served_without_running_a_cell(book):
     assert (book.root / "runs.txt").read_text() == "run "
 
 
+@pytest.mark.slow
 def test_the_preview_follows_files_outside_the_book(book):
     book.write("rate.txt", "0.25")
     book.write("law.txt", "Allowed")

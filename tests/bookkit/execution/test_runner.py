@@ -39,6 +39,7 @@ def test_a_number_sees_the_cells_above_it(book):
         (cell("x = 0.5") + "{num}`x:d`", r"index\.md:9: .*is for whole numbers"),
         (cell("x = []") + cell("x.append(1)", "expensive"), r"index\.md:11: .*changed `x` in place"),
         (cell("print(1)", "expensive"), "cannot print"),
+        (cell("import pandas") + cell("pandas.set_option('display.precision', 2)", "expensive"), "pandas's"),
         (cell("import numpy") + cell("x = numpy.log(0)", "expensive"), r"index\.md:11: a warning stops"),
         (cell("import warnings\nwarnings.warn('old', DeprecationWarning)"), r":6: a warning(.|\n)*old"),
     ],

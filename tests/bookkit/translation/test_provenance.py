@@ -88,9 +88,9 @@ def test_every_page_of_the_book_names_its_model_or_has_been_reviewed(code, tmp_p
 def test_a_review_holds_only_for_the_text_that_was_reviewed(reviewed, first):
     first(reviewed.project, "fr")
     assert notices(reviewed) == [REVIEWED]
-    before = Edition(reviewed.project, "fr").stamp(NAME)
+    before = Edition(reviewed.project, "fr").stamps[NAME]
     reviewed.replace(CATALOGUE, "cet usage", 'cet "\n"usage')
-    assert Edition(reviewed.project, "fr").stamp(NAME) == before
+    assert Edition(reviewed.project, "fr").stamps[NAME] == before
     reviewed.replace(CATALOGUE, "autorise", "interdit")
     assert notices(reviewed) == [PERSON]
     catalogues.update(reviewed.project, "fr")

@@ -111,7 +111,7 @@ class Parser:
 
     def name(self) -> str:
         """The name of an operator, which is a word if it can be: a minus sign in it is a hyphen."""
-        if re.match(r"\{[-A-Za-z0-9]+\}", "".join(reversed(self.tokens))):
+        if re.match(r"\{(?:-|[^\W_])+\}", "".join(reversed(self.tokens))):
             return f'"{self.tokens.raw()}"'
         return replace(self, font=tables.FONTS["mathrm"]).argument().markup
 
