@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from pybtex.database import Person
-from pybtex.plugin import register_plugin
+from pybtex.plugin import find_plugin, register_plugin
 from pybtex.richtext import Text
 from pybtex.style.formatting import BaseStyle
 from pybtex.style.template import field as entry_field
@@ -102,3 +102,6 @@ def setup(app: Sphinx) -> None:
     app.connect("builder-inited", complete)
     plugin.register_plugin("sphinxcontrib.bibtex.style.referencing", "bookkit", Citations, force=True)
     register_plugin("pybtex.style.formatting", "bookkit", Entries, force=True)
+    # pybtex would search every installed package for these, at each citation.
+    for kind, name in [("names", "last"), ("names", "lastfirst"), ("labels", "number"), ("sorting", "none")]:
+        register_plugin(f"pybtex.style.{kind}", name, find_plugin(f"pybtex.style.{kind}", name), force=True)

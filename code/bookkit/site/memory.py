@@ -1,4 +1,4 @@
-"""Sphinx starts afresh at each save of a preview. This keeps what would come out the same."""
+"""Keep what Sphinx would work out again for each reference, and at each save of a preview."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 
 from jinja2.bccache import Bucket, BytecodeCache
 from sphinx.application import Sphinx
+from sphinx.domains.std import StandardDomain
 
 _tree = lru_cache(maxsize=256)(loads)
 
@@ -39,7 +40,18 @@ def take_trees_back(app: Sphinx, env: Any) -> list[str]:
     return []
 
 
+class _References(StandardDomain):
+    def _resolve_numref_xref(self, env: Any, *rest: Any) -> Any:
+        """Sphinx loads a whole page to see what kind of thing a label names."""
+        lend_trees(env.app, env)
+        try:
+            return super()._resolve_numref_xref(env, *rest)
+        finally:
+            take_trees_back(env.app, env)
+
+
 def setup(app: Sphinx) -> None:
+    app.add_domain(_References, override=True)
     app.connect("builder-inited", keep_templates)
     app.connect("env-updated", lend_trees, priority=900)
     app.connect("env-get-updated", take_trees_back, priority=900)

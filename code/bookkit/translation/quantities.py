@@ -161,5 +161,5 @@ def _month_names(code: str) -> list[tuple[int, re.Pattern[str]]]:
         for month, name in months[use][width].items()
     }
     # Chinese has no spaces between its words.
-    word = r"(?<![^\W\u3400-\u9fff])(?<!十)%s(?![^\W\d\u3400-\u9fff])"
-    return [(month, re.compile(word % name, re.IGNORECASE)) for month, name in names]
+    word = r"(?<![^\W\u3400-\u9fff])(?<!十)(?i:%s)(?![^\W\d\u3400-\u9fff])"
+    return [(month, re.compile(word % name)) for month, name in names]
