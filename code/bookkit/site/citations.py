@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from pybtex.database import Person
@@ -97,11 +97,15 @@ def name_anchors(app: Sphinx, config: Config) -> None:
     config.bibtex_cite_id = "cite-{key}"
 
 
-def setup(app: Sphinx) -> None:
-    app.connect("config-inited", name_anchors)
-    app.connect("builder-inited", complete)
+@cache
+def _register() -> None:
     plugin.register_plugin("sphinxcontrib.bibtex.style.referencing", "bookkit", Citations, force=True)
     register_plugin("pybtex.style.formatting", "bookkit", Entries, force=True)
     # pybtex would search every installed package for these, at each citation.
     for kind, name in [("names", "last"), ("names", "lastfirst"), ("labels", "number"), ("sorting", "none")]:
         register_plugin(f"pybtex.style.{kind}", name, find_plugin(f"pybtex.style.{kind}", name), force=True)
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", name_anchors)
+    _register()
