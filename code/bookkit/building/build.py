@@ -1,5 +1,6 @@
 """Build the editions in a draft folder, and publish them only when all have succeeded."""
 
+import atexit
 import contextlib
 import gc
 import multiprocessing
@@ -89,6 +90,7 @@ def _run_pages(editions: list[Edition]) -> None:
 def collect_seldom() -> None:
     """Trees of pages are many small objects that stay, and Python would search them again and again."""
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or it would take seconds to end
 
 
 def _drafted(order: Order, editions: list[Edition]) -> dict[str, dict[str, bytes]]:

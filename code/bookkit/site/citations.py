@@ -108,4 +108,5 @@ def _register() -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", name_anchors)
+    app.connect("builder-inited", complete)
     _register()
