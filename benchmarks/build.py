@@ -93,10 +93,15 @@ def main(old: Path, root: Path) -> None:
     numbers, everything = root / "_build/site/en/numbers.json", [*FAIRBOOK, "build"]
     sites, ratios = [*everything, "--only", "html"], {}
 
+    started = time.monotonic()
+    subprocess.run(["make", "test"], cwd=SOURCE, check=True, stdout=subprocess.DEVNULL)
+    print(f"make test: {(tests := time.monotonic() - started):.0f} s", flush=True)
+
     old_command = [sys.executable, "-c", "from bookkit.cli import main; main(['build'])"]
     released = timed(f"Commit {RELEASE}, everything, cold", old, old_command)
     cold = timed("Everything, cold", root, everything)
     ratios[f"Cold, to commit {RELEASE}"] = cold / released
+    ratios["make test, to cold"] = tests / cold
     timed("Everything, with no change", root, everything)
     translate(root, "rose")
     ratios["A French paragraph, to cold"] = (
