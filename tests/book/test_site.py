@@ -83,6 +83,12 @@ def test_a_chapter_has_all_its_parts(project, chapter):
     assert figures <= referred
 
 
+def test_every_figure_has_a_description_of_its_own(project, site):
+    for name, page in project.pages.items():
+        drawn = soup(site / "en" / f"{name}.html").select(".code-cell:has(img)")
+        assert all("alt" in page.cells[int(cell["data-cell"])].options for cell in drawn), name
+
+
 def test_a_page_names_its_language_and_its_translations(project, site, code):
     for name in project.pages:
         page = soup(site / code / f"{name}.html")

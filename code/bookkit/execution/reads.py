@@ -26,6 +26,9 @@ Reads = dict[str, str]
 LABEL = "label "  # in place of a way of looking, before the English of a label that was translated
 
 INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+# These two are watched even there, because one version number covers many commits.
+_SPECS = filter(None, map(importlib.util.find_spec, ["fairbook", "bookkit"]))
+OURS = [folder for spec in _SPECS for folder in spec.submodule_search_locations or ()]
 DEVICES = ["/dev", "/proc", "/sys"]
 QUESTIONS = {"exists", "isfile", "isdir", "is_file", "is_dir"}
 # These search the machine for fonts and the project for pages, whatever the work is.
@@ -98,7 +101,7 @@ class Watch:
 
     def __init__(self, ignored: list[Path]) -> None:
         self.reads: Reads = {}
-        self._ignored = [*INSTALLED, *DEVICES, *map(str, ignored)]
+        self._ignored = [*DEVICES, *map(str, ignored)]
         self._made: set[str] = set()  # the process's own files, which tell it nothing new
         self._read_first: set[str] = set()  # those of them that it had read before
         self._thread = threading.local()
@@ -154,7 +157,8 @@ class Watch:
         if not isinstance(path, str | bytes | os.PathLike):
             return None
         whole = str(Path(os.fsdecode(path)).absolute())
-        return None if within(whole, self._ignored) else whole
+        installed = within(whole, INSTALLED) and not within(whole, OURS)
+        return None if installed or within(whole, self._ignored) else whole
 
     def _note(self, way: str, path: Any) -> None:
         name = self._name(path)
@@ -206,7 +210,7 @@ class Watch:
     def _import(self, module: str, compiled: str | None, *_: Any) -> None:
         if ".popen_" in module:  # multiprocessing and joblib start their workers without an event
             self._fork()
-        elif compiled and TRANSPARENT.isdisjoint(Path(compiled).parts) and module not in TRANSPARENT:
+        elif compiled and module.partition(".")[0] not in TRANSPARENT:
             self._foreign = True
             self._unseen(self._data)
 

@@ -1,7 +1,6 @@
 """Author-year citations and a bibliography with no English in them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
@@ -18,6 +17,7 @@ from sphinxcontrib.bibtex import plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
+from bookkit.site.search import unaccented
 from fairbook.language import t
 
 
@@ -54,7 +54,7 @@ def complete(app: Sphinx) -> None:
 
 def _place(entry: Any) -> tuple[list[str], str]:
     """Alphabetical order, in which accents and the braces around an institution do not count."""
-    letters = (unicodedata.normalize("NFKD", str(person).lower()) for person in entry.persons["author"])
+    letters = (unaccented(str(person)) for person in entry.persons["author"])
     return [re.sub("[^a-z ]", "", name) for name in letters], entry.fields["year"]
 
 

@@ -1,6 +1,7 @@
 import os
 import py_compile
 import shutil
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -91,11 +92,13 @@ def test_code_and_data_beside_the_page_reach_an_expensive_result(book):
 
 @pytest.fixture
 def library(book, monkeypatch):
-    """The pages import a copy of the library, which the test may edit."""
+    """The pages import a copy of the library, which lies among the installed packages."""
+    packages = Path(sysconfig.get_path("purelib", f"{os.name}_user", {"userbase": book.root / "user"}))
     unused = shutil.ignore_patterns("fonts", "__pycache__", "*.gz")
-    shutil.copytree(Path(fairbook.__file__).parent, book.root / "code/fairbook", ignore=unused)
-    monkeypatch.setenv("PYTHONPATH", str(book.root / "code"), prepend=os.pathsep)
-    return lambda name, old, new: book.replace(f"code/fairbook/{name}", old, new)
+    shutil.copytree(Path(fairbook.__file__).parent, packages / "fairbook", ignore=unused)
+    monkeypatch.setenv("PYTHONUSERBASE", str(book.root / "user"))
+    monkeypatch.setenv("PYTHONPATH", str(packages), prepend=os.pathsep)
+    return lambda name, old, new: book.replace(packages / "fairbook" / name, old, new)
 
 
 def test_an_edit_to_the_library_reaches_the_numbers_that_use_it_and_no_others(book, library):
@@ -115,12 +118,10 @@ def test_an_edit_to_the_library_reaches_the_numbers_that_use_it_and_no_others(bo
     library("data/boston_hmda.csv", "0", "1")
     assert known() == [True, True]
 
-    library("criteria/_report.py", "def audit(", "def _audit(")
-    more = (
-        "\ndef audit(table, **roles):\n    return _audit(table.assign(count=2 * table['count']), **roles)\n"
+    doubled = (
+        "def audit(table, **roles):\n    return _audit(table.assign(count=2 * table['count']), **roles)\n"
     )
-    with (book.root / "code/fairbook/criteria/_report.py").open("a") as module:
-        module.write(more)
+    library("criteria/_report.py", "def audit(", f"{doubled}def _audit(")
     assert known() == [False, False]
     assert values(book, "fr") == [2 * 1198]
 
