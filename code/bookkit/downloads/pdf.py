@@ -66,9 +66,11 @@ def _past_margin(content: bytes, margin: float) -> Iterator[tuple[int, str]]:
     """A long word or formula inside a line raises no error in Typst, so look at where the text ended up."""
     with pypdfium2.PdfDocument(content) as document:
         for number, page in enumerate(document, start=1):
-            text = page.get_textpage()
+            text, (width, height) = page.get_textpage(), page.get_size()
+            if not any(text.get_text_bounded(x, 0, x + margin, height) for x in (0, width - margin)):
+                continue
             for box in map(text.get_rect, range(text.count_rects())):
-                if box[0] < margin or box[2] > page.get_width() - margin:
+                if box[0] < margin or box[2] > width - margin:
                     yield number, text.get_text_bounded(*box).strip()
 
 
