@@ -96,6 +96,7 @@ def index(book):
     return json.loads(book.built("searchindex.js").read_text().removeprefix("Search.setIndex(")[:-1])
 
 
+@pytest.mark.slow
 def test_a_partial_build_spares_the_rest_and_a_damaged_draft_is_made_again(book):
     book.page(CHAPTER.replace("rate = 0.448", "rate = 0.448\nprint('zeb' + 'ra')"))
     book.write("book/two/index.md", "# Two\n\nAfter {numref}`claim`.\n")
@@ -124,6 +125,7 @@ def test_one_chapter_alone_has_only_its_own_downloads(book):
     assert [path.name for path in book.built("downloads").rglob("*.pdf")] == ["two.pdf"]
 
 
+@pytest.mark.slow
 def test_a_page_saved_during_a_build_and_an_included_file_reach_the_next(book):
     save = "import pathlib\npage = pathlib.Path('../two/index.md')\n"
     save += "page.write_text('# Two\\n\\nForbidden.\\n');"

@@ -30,6 +30,7 @@ def test_each_term_in_each_hiring_world(known):
     assert (result.effects.high - result.effects.low).max() < 0.035
 
 
+@pytest.mark.slow
 def test_trees_find_a_nonlinear_truth_that_linear_learners_miss():
     model = promotion_world()
     truth = model.effects(model.noise(1_000_000, seed=100))
